@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+)
+
+// schemaURL names the one document that a compiler is given.
+const schemaURL = "envai:///schema"
+
+// CompileToolSchema compiles a tool's parameters: a JSON Schema with an object root.
+func CompileToolSchema(raw []byte) (*jsonschema.Schema, error) {
+	document, err := DecodeJSON(raw)
+	if err != nil {
+		return nil, err
+	}
+	if root, _ := document.(map[string]any); root["type"] != "object" {
+		return nil, errors.New(`the root of the schema must have "type": "object"`)
+	}
+	return CompileSchema(document)
+}
+
+// CompileSchema compiles a decoded JSON Schema. It reads no file and no URL.
+func CompileSchema(document any) (*jsonschema.Schema, error) {
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	compiler.UseRegexpEngine(compileECMAScript)
+	if err := compiler.AddResource(schemaURL, document); err != nil {
+		return nil, err
+	}
+
+	schema, err := compiler.Compile(schemaURL)
+	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		return nil, fmt.Errorf("the schema refers to %q, and nothing is fetched: copy what it needs under $defs",
+			strings.TrimPrefix(load.URL, "envai:///"))
+	}
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		return nil, fmt.Errorf("not a valid JSON Schema: %w", invalid.Err)
+	}
+	return schema, err
+}
+
+// ecmaScriptPattern gives "pattern" the dialect that JSON Schema prescribes;
+// Go's own would refuse look-arounds that the server takes.
+type ecmaScriptPattern struct{ *regexp2.Regexp }
+
+func compileECMAScript(pattern string) (jsonschema.Regexp, error) {
+	compiled, err := regexp2.Compile(pattern, regexp2.ECMAScript|regexp2.Unicode)
+	if err != nil {
+		return nil, err
+	}
+	compiled.MatchTimeout = time.Second // this engine backtracks
+	return ecmaScriptPattern{compiled}, nil
+}
+
+func (p ecmaScriptPattern) MatchString(text string) bool {
+	matched, err := p.Regexp.MatchString(text)
+	return matched && err == nil
+}

@@ -1,0 +1,115 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - exptostd
+    - gocheckcompilerdirectives
+    - gocritic
+    - intrange
+    - makezero
+    - mirror
+    - modernize
+    - nilnesserr
+    - noctx
+    - nolintlint
+    - predeclared
+    - reassign
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports point down the layout in CONTRIBUTING.md. Each rule names a layer
+    # and the only packages of this module that it may import.
+    depguard:
+      rules:
+        features:
+          list-mode: lax
+          files: ["**/internal/{resources,datasources,actions,functions}/**", "!$test"]
+          deny: &ours
+            - pkg: terraform-provider-envai/
+              desc: imports point down the layout in CONTRIBUTING.md
+          allow:
+            - terraform-provider-envai/internal/session
+            - terraform-provider-envai/internal/models
+            - terraform-provider-envai/internal/values
+            - terraform-provider-envai/internal/inventory
+            - terraform-provider-envai/internal/definitions
+            - terraform-provider-envai/internal/tooling
+            - terraform-provider-envai/internal/atp
+            - terraform-provider-envai/internal/envaiclient
+            - terraform-provider-envai/internal/rules
+        terraform-support:
+          list-mode: lax
+          files: ["**/internal/{session,models,values}/**", "!$test"]
+          deny: *ours
+          allow:
+            - terraform-provider-envai/internal/values
+            - terraform-provider-envai/internal/inventory
+            - terraform-provider-envai/internal/envaiclient
+            - terraform-provider-envai/internal/rules
+        domain:
+          list-mode: lax
+          files: ["**/internal/{inventory,definitions,tooling}/**", "!$test"]
+          deny: *ours
+          allow:
+            - terraform-provider-envai/internal/atp
+            - terraform-provider-envai/internal/envaiclient
+            - terraform-provider-envai/internal/rules
+        wire:
+          list-mode: lax
+          files: ["**/internal/{atp,envaiclient,rules}/**", "!$test"]
+          deny: *ours
+          allow:
+            - terraform-provider-envai/internal/envaiclient
+            - terraform-provider-envai/internal/rules
+        sandbox-stands-alone:
+          list-mode: lax
+          files: ["**/internal/sandbox/**", "**/cmd/envai-sandbox/**"]
+          deny:
+            - pkg: terraform-provider-envai/
+              desc: the sandbox shares no code with the client, so that one mistake cannot hide in both
+          allow:
+            - terraform-provider-envai/internal/sandbox
+        no-terraform-from-inventory-down:
+          files: ["**/internal/{inventory,definitions,tooling,atp,envaiclient,rules,sandbox}/**", "!$test"]
+          deny:
+            - pkg: github.com/hashicorp/terraform-plugin
+              desc: from inventory down, nothing knows of Terraform
+        no-test-code-in-the-provider:
+          files: ["!$test", "!**/cmd/**", "!**/internal/{acctest,sandbox,tfcli}/**"]
+          deny:
+            - pkg: terraform-provider-envai/internal/sandbox
+              desc: the sandbox is never linked into the provider
+            - pkg: terraform-provider-envai/internal/acctest
+              desc: test support is never linked into the provider
+            - pkg: terraform-provider-envai/internal/tfcli
+              desc: test support is never linked into the provider
+  exclusions:
+    presets:
+      - std-error-handling
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes:
+        - terraform-provider-envai
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -51,6 +51,7 @@ linters:
             - terraform-provider-envai/internal/atp
             - terraform-provider-envai/internal/envaiclient
             - terraform-provider-envai/internal/rules
+            - terraform-provider-envai/internal/plaintext
         terraform-support:
           list-mode: lax
           files: ["**/internal/{session,models,values}/**", "!$test"]
@@ -60,6 +61,7 @@ linters:
             - terraform-provider-envai/internal/inventory
             - terraform-provider-envai/internal/envaiclient
             - terraform-provider-envai/internal/rules
+            - terraform-provider-envai/internal/plaintext
         domain:
           list-mode: lax
           files: ["**/internal/{inventory,definitions,tooling}/**", "!$test"]
@@ -68,13 +70,15 @@ linters:
             - terraform-provider-envai/internal/atp
             - terraform-provider-envai/internal/envaiclient
             - terraform-provider-envai/internal/rules
+            - terraform-provider-envai/internal/plaintext
         wire:
           list-mode: lax
-          files: ["**/internal/{atp,envaiclient,rules}/**", "!$test"]
+          files: ["**/internal/{atp,envaiclient,rules,plaintext}/**", "!$test"]
           deny: *ours
           allow:
             - terraform-provider-envai/internal/envaiclient
             - terraform-provider-envai/internal/rules
+            - terraform-provider-envai/internal/plaintext
         sandbox-stands-alone:
           list-mode: lax
           files: ["**/internal/sandbox/**", "**/cmd/envai-sandbox/**"]
@@ -84,7 +88,7 @@ linters:
           allow:
             - terraform-provider-envai/internal/sandbox
         no-terraform-from-inventory-down:
-          files: ["**/internal/{inventory,definitions,tooling,atp,envaiclient,rules,sandbox}/**", "!$test"]
+          files: ["**/internal/{inventory,definitions,tooling,atp,envaiclient,rules,plaintext,sandbox}/**", "!$test"]
           deny:
             - pkg: github.com/hashicorp/terraform-plugin
               desc: from inventory down, nothing knows of Terraform

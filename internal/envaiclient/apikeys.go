@@ -1,0 +1,65 @@
+package envaiclient
+
+import (
+	"context"
+	"time"
+)
+
+// APIKey is a credential. Revoked and expired keys stay listed.
+type APIKey struct {
+	Ownership
+	ID     string   `json:"id"`
+	Name   string   `json:"name"`
+	Scopes []string `json:"scopes"`
+	// Token is given once, by CreateAPIKey.
+	Token string `json:"token"`
+	// ExpiresAt is nil for a key that never expires.
+	ExpiresAt *time.Time `json:"expires_at"`
+	RevokedAt *time.Time `json:"revoked_at"`
+	CreatedAt time.Time  `json:"created_at"`
+}
+
+func (k APIKey) complete() bool { return k.ID != "" }
+
+type newAPIKey struct{ APIKey }
+
+func (k newAPIKey) complete() bool { return k.ID != "" && k.Token != "" }
+
+// APIKeyFields describes a key to make.
+type APIKeyFields struct {
+	Name   *string   `json:"name,omitempty"`
+	Scopes *[]string `json:"scopes,omitempty"`
+	// ExpiresIn is 1h, 30d, 90d, 1y or never.
+	ExpiresIn *string `json:"expires_at,omitempty"`
+}
+
+// ListAPIKeys returns every key, without tokens.
+func (c *Client) ListAPIKeys(ctx context.Context) (keys []APIKey, err error) {
+	err = c.asKeyManager(ctx, func(manager credential) error {
+		keys, err = list[APIKey](ctx, c, c.call("listApiKeys", "GET /api-keys").as(manager))
+		return err
+	})
+	return keys, err
+}
+
+// CreateAPIKey makes a key and returns it with its token.
+func (c *Client) CreateAPIKey(ctx context.Context, fields APIKeyFields) (APIKey, error) {
+	var key newAPIKey
+	err := c.asKeyManager(ctx, func(manager credential) (err error) {
+		r := c.call("createApiKey", "POST /api-keys").as(manager).json(fields)
+		if fields.ExpiresIn != nil && *fields.ExpiresIn == "1h" {
+			r.currentOnly(`keys that expire in "1h"`)
+		}
+		key, err = one[newAPIKey](ctx, c, r)
+		return err
+	})
+	c.secrets.add(key.Token)
+	return key.APIKey, err
+}
+
+// RevokeAPIKey ends a key's use at once.
+func (c *Client) RevokeAPIKey(ctx context.Context, id string) error {
+	return c.asKeyManager(ctx, func(manager credential) error {
+		return c.noContent(ctx, c.call("deleteApiKey", "DELETE /api-keys/{}", id).as(manager))
+	})
+}

@@ -1,0 +1,37 @@
+package envaiclient
+
+import "context"
+
+// Capabilities is what the gateway says it can do. Its lists are open.
+type Capabilities struct {
+	ProtocolVersion           int64    `json:"protocol_version"`
+	ContractVersion           int64    `json:"contract_version"`
+	SupportedContractVersions []int64  `json:"supported_contract_versions"`
+	LegacyV2Mode              string   `json:"legacy_v2_mode"`
+	Families                  []string `json:"families"`
+	EventTypes                []string `json:"event_types"`
+	ToolKinds                 []string `json:"tool_kinds"`
+	Features                  []string `json:"features"`
+}
+
+func (c Capabilities) complete() bool { return c.ProtocolVersion != 0 }
+
+// Capabilities asks the gateway what it supports.
+func (c *Client) Capabilities(ctx context.Context) (Capabilities, error) {
+	return bare[Capabilities](ctx, c, c.call("getCapabilities", "GET /atp/v3/capabilities").negotiated())
+}
+
+// Health is the server's answer to a liveness check. Any field may be empty.
+type Health struct {
+	Status    string `json:"status"`
+	Timestamp string `json:"timestamp"`
+	App       string `json:"app"`
+	Env       string `json:"env"`
+}
+
+func (Health) complete() bool { return true }
+
+// Health checks that the server is up. It sends no credential.
+func (c *Client) Health(ctx context.Context) (Health, error) {
+	return one[Health](ctx, c, c.call("healthCheck", "GET /up").as(noCredential))
+}

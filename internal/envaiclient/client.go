@@ -1,0 +1,79 @@
+// Package envaiclient calls the Envai Teams HTTP API, in both its current and
+// its 65-operation generation. It knows nothing of Terraform.
+//
+// Reads are retried. A write is sent again only when it certainly did not run
+// or an idempotency key makes that safe; otherwise its error satisfies
+// [IsOutcomeUnknown]. Redirects and URLs in responses are never followed, and
+// no error or log line holds a credential.
+//
+// In the Fields structs that creates and updates take, a nil field is left
+// out, and a pointer to "" clears a field that the API lets be null.
+package envaiclient
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// Client is safe for concurrent use.
+type Client struct {
+	config    Config
+	origin    *url.URL
+	jwksURL   *url.URL
+	transport *http.Transport
+
+	secrets  secrets
+	throttle throttle
+	identity identity
+	login    login
+}
+
+// New checks config and returns a client, without sending anything. A bad
+// field gives a [*ConfigError].
+func New(config Config) (*Client, error) {
+	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
+	c := &Client{config: config}
+	c.identity.claims = readClaims(config.APIKey)
+
+	var err error
+	if c.origin, err = config.origin(); err != nil {
+		return nil, err
+	}
+	if c.jwksURL, err = config.jwksURL(c.origin); err != nil {
+		return nil, err
+	}
+	if err = cmp.Or(config.checkCredentials(c.identity.claims), config.checkHeaders(), config.checkLimits()); err != nil {
+		return nil, err
+	}
+	tlsConfig, err := config.tlsConfig()
+	if err != nil {
+		return nil, err
+	}
+	c.transport = &http.Transport{
+		Proxy:             http.ProxyFromEnvironment,
+		TLSClientConfig:   tlsConfig,
+		ForceAttemptHTTP2: true,
+		// Well above Terraform's parallelism, so that connections are reused.
+		MaxIdleConnsPerHost: 128,
+		// Below common server limits: a write on a connection that the server
+		// is closing has an unknown outcome.
+		IdleConnTimeout:        30 * time.Second,
+		MaxResponseHeaderBytes: 1 << 20,
+	}
+
+	c.secrets.add(config.APIKey, config.Password)
+	c.secrets.addParts(config.APIKey)
+	for _, value := range config.Headers {
+		c.secrets.addParts(value)
+	}
+	return c, nil
+}
+
+// Close signs out, if the client has signed in, and drops idle connections.
+func (c *Client) Close(ctx context.Context) error {
+	defer c.transport.CloseIdleConnections()
+	return c.signOut(ctx)
+}

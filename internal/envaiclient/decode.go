@@ -1,0 +1,146 @@
+package envaiclient
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+)
+
+// The most that is read of a JSON reply, after decompression.
+const (
+	MaxObjectBytes = 16 << 20
+	MaxListBytes   = 128 << 20
+)
+
+var errCutOff = errors.New("the reply was cut off")
+
+// object is something the API returns. It is complete when it has the fields
+// that tell it from some other server's JSON.
+type object interface{ complete() bool }
+
+// wrapped is the {"data": ...} envelope of most replies.
+type wrapped[T object] struct {
+	Data *T `json:"data"`
+}
+
+func (w wrapped[T]) complete() bool { return w.Data != nil && (*w.Data).complete() }
+
+// items is a JSON array. Null is not an empty one.
+type items[T object] []T
+
+func (s items[T]) complete() bool {
+	return s != nil && !slices.ContainsFunc(s, func(item T) bool { return !item.complete() })
+}
+
+// one sends r and returns the object under "data".
+func one[T object](ctx context.Context, c *Client, r *request) (T, error) {
+	reply, err := bare[wrapped[T]](ctx, c, r)
+	if err != nil {
+		var none T
+		return none, err
+	}
+	if owned, ok := any(*reply.Data).(interface{ Owner() string }); ok {
+		c.identity.observe(owned.Owner())
+	}
+	return *reply.Data, nil
+}
+
+// list sends r and returns the array under "data".
+func list[T object](ctx context.Context, c *Client, r *request) ([]T, error) {
+	reply, err := decode[wrapped[items[T]]](ctx, c, r, MaxListBytes)
+	if err != nil {
+		return nil, err
+	}
+	return *reply.Data, nil
+}
+
+// bare sends r and returns a reply that has no envelope.
+func bare[T object](ctx context.Context, c *Client, r *request) (T, error) {
+	return decode[T](ctx, c, r, MaxObjectBytes)
+}
+
+func decode[T object](ctx context.Context, c *Client, r *request, limit int64) (T, error) {
+	var result T
+	err := c.send(ctx, r, func(resp *response) error {
+		body, err := readBody(resp.Response, limit)
+		if err != nil {
+			return err
+		}
+		var value T
+		if err := json.Unmarshal(body, &value); err != nil {
+			return explainJSON(err, resp.Response, len(body))
+		}
+		if !value.complete() {
+			return errors.New("the reply is JSON, but not what Envai answers here")
+		}
+		result = value
+		return nil
+	})
+	return result, err
+}
+
+func readBody(resp *http.Response, limit int64) ([]byte, error) {
+	tooLarge := fmt.Errorf("the reply is larger than the limit of %d MiB", limit>>20)
+	if resp.ContentLength > limit {
+		return nil, tooLarge
+	}
+	body, err := io.ReadAll(io.LimitReader(resp.Body, limit+1))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errCutOff, err)
+	}
+	if int64(len(body)) > limit {
+		return nil, tooLarge
+	}
+	return body, nil
+}
+
+// explainJSON says why a body did not decode, without quoting it.
+func explainJSON(err error, resp *http.Response, size int) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if syntax.Offset >= int64(size) {
+			return errCutOff
+		}
+		return notFromEnvai(resp)
+	}
+	return fmt.Errorf("the reply is not what Envai answers here: %w", err)
+}
+
+func notFromEnvai(resp *http.Response) error {
+	return fmt.Errorf("the reply (%s) is not Envai's; check base_url and any proxy or login page in between",
+		cmp.Or(resp.Header.Get("Content-Type"), "no content type"))
+}
+
+// noContent sends r and expects 204, so that a login page is no success.
+func (c *Client) noContent(ctx context.Context, r *request) error {
+	return c.send(ctx, r, func(resp *response) error {
+		if resp.StatusCode != http.StatusNoContent {
+			return notFromEnvai(resp.Response)
+		}
+		return nil
+	})
+}
+
+// download sends r and returns its body, which the caller closes.
+func (c *Client) download(ctx context.Context, r *request) (io.ReadCloser, error) {
+	var body io.ReadCloser
+	// JSON comes first so that the server gives its errors as JSON.
+	err := c.send(ctx, r.accepting("application/json, */*"), func(resp *response) error {
+		body = resp.keep(true)
+		return nil
+	})
+	return body, err
+}
+
+// unmarshalObject decodes an object that PHP writes as [] when it is empty.
+func unmarshalObject(data []byte, into any) error {
+	var array []json.RawMessage
+	if json.Unmarshal(data, &array) == nil && len(array) == 0 {
+		return nil
+	}
+	return json.Unmarshal(data, into)
+}

@@ -1,0 +1,183 @@
+package envaiclient
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	maxErrorBytes = 1 << 20
+	// maxDetails bounds the fields of a 422 that are kept, and each one's messages.
+	maxDetails = 20
+)
+
+// APIError is a failed call. Its text is safe to print: short, and free of
+// secrets and control characters.
+type APIError struct {
+	// Operation is the contract's name for the call, such as "createAgent".
+	Operation string
+	// Status is zero when there was no reply.
+	Status int
+	// Type and Code are empty unless the reply was Envai's own error object.
+	Type      string
+	Code      string
+	Message   string
+	RequestID string
+	// Details holds the messages of a 422 by field, such as "members.0.role".
+	Details map[string][]string
+
+	target     string
+	cause      error
+	transient  bool
+	mayHaveRun bool
+	retryAfter time.Duration
+}
+
+func (e *APIError) Error() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s (%s): ", e.Operation, e.target)
+	if e.Status != 0 {
+		labels := slices.Compact([]string{e.Type, e.Code})
+		fmt.Fprintf(&text, "%s: ", strings.Join(strings.Fields(fmt.Sprintf("HTTP %d %s", e.Status, strings.Join(labels, " "))), " "))
+	}
+	text.WriteString(e.Message)
+	for _, field := range slices.Sorted(maps.Keys(e.Details)) {
+		fmt.Fprintf(&text, " [%s: %s]", field, strings.Join(e.Details[field], " "))
+	}
+	if e.RequestID != "" {
+		fmt.Fprintf(&text, " (request id %s)", e.RequestID)
+	}
+	return text.String()
+}
+
+func (e *APIError) Unwrap() error { return e.cause }
+
+// is looks at both labels, because the contract does not always say which
+// one carries a name.
+func (e *APIError) is(name string) bool { return e.Type == name || e.Code == name }
+
+// IsNotFound reports whether Envai itself said that the object does not
+// exist. A proxy's 404 does not count.
+func IsNotFound(err error) bool {
+	e, ok := errors.AsType[*APIError](err)
+	return ok && e.Status == http.StatusNotFound && (e.Type == "not_found" || e.Type == "file_not_found")
+}
+
+// IsConflict reports whether the server answered 409.
+func IsConflict(err error) bool { return hasStatus(err, http.StatusConflict) }
+
+// IsValidation reports whether the server answered 422.
+func IsValidation(err error) bool { return hasStatus(err, http.StatusUnprocessableEntity) }
+
+// HasCode reports whether Envai's error has this code or type, such as
+// "turn_in_progress".
+func HasCode(err error, code string) bool {
+	e, ok := errors.AsType[*APIError](err)
+	return ok && e.is(code)
+}
+
+// IsOutcomeUnknown reports whether a failed write may have run all the same.
+func IsOutcomeUnknown(err error) bool {
+	e, ok := errors.AsType[*APIError](err)
+	return ok && e.mayHaveRun
+}
+
+// IsTransient reports whether the failure may pass by itself: a lost
+// connection, a rate limit or a gateway's error. It does not say that a write
+// is safe to repeat.
+func IsTransient(err error) bool {
+	e, ok := errors.AsType[*APIError](err)
+	return ok && e.transient
+}
+
+// IsUnsupported reports whether the server's generation lacks the feature.
+func IsUnsupported(err error) bool {
+	_, ok := errors.AsType[*unsupportedError](err)
+	return ok
+}
+
+func hasStatus(err error, status int) bool {
+	e, ok := errors.AsType[*APIError](err)
+	return ok && e.Status == status
+}
+
+type unsupportedError struct{ feature string }
+
+func (e *unsupportedError) Error() string {
+	return "this server does not support " + e.feature + ": that needs the current Envai API, and it runs the 65-operation generation"
+}
+
+// prerequisiteError reports a failed step before the call itself. It hides
+// that step's error from the predicates, which describe the call.
+func prerequisiteError(step string, err error) error {
+	return errors.New(step + ": " + err.Error())
+}
+
+// failure describes an error that is not a refusal by the server.
+func (c *Client) failure(r *request, cause error) *APIError {
+	return &APIError{
+		Operation: r.operation,
+		Message:   c.secrets.clean(cause.Error()),
+		target:    r.method + " " + c.secrets.clean(r.address()),
+		cause:     cause,
+	}
+}
+
+// refusal describes a reply whose status is not 2xx.
+func (c *Client) refusal(r *request, resp *http.Response) *APIError {
+	e := c.failure(r, notFromEnvai(resp))
+	e.Status, e.RequestID, e.cause = resp.StatusCode, c.requestID(resp), nil
+	if body, err := readBody(resp, maxErrorBytes); err == nil {
+		e.readEnvelope(body, c.secrets.clean)
+	}
+	if e.Status/100 == 3 {
+		e.Message = "the reply is a redirect, which is never followed; check base_url and any login page in between"
+	}
+
+	switch e.Status {
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		e.transient = true
+		// With no bounds of its own, this gives Retry-After or zero.
+		e.retryAfter = max(0, retryablehttp.DefaultBackoff(0, 0, 0, resp))
+	}
+	e.mayHaveRun = r.isWrite() && (e.Status == http.StatusSeeOther || e.Status >= 500 && !e.is("gateway_draining"))
+	return e
+}
+
+// readEnvelope takes what it can from {"error": {...}}.
+func (e *APIError) readEnvelope(body []byte, clean func(string) string) {
+	var envelope struct {
+		Error struct {
+			Type, Code, Message string
+			Details             map[string][]string
+		}
+	}
+	// A field of another shape, such as PHP's [] for no details, is skipped.
+	_ = json.Unmarshal(body, &envelope)
+	found := envelope.Error
+	if found.Type == "" && found.Code == "" && found.Message == "" {
+		return
+	}
+	e.Type, e.Code, e.Message = clean(found.Type), clean(found.Code), clean(found.Message)
+	if e.Message == "" {
+		e.Message = http.StatusText(e.Status)
+	}
+	fields := slices.Sorted(maps.Keys(found.Details))
+	for _, field := range fields[:min(len(fields), maxDetails)] {
+		messages := found.Details[field]
+		for _, message := range messages[:min(len(messages), maxDetails)] {
+			if e.Details == nil {
+				e.Details = map[string][]string{}
+			}
+			e.Details[clean(field)] = append(e.Details[clean(field)], clean(message))
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package envaiclient
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// Generation is one of the two contracts that both call themselves version 3.
+type Generation int
+
+// The generations.
+const (
+	UnknownGeneration Generation = iota
+	Current
+	Operations65
+)
+
+func (g Generation) String() string {
+	return [...]string{"unknown", "current", "65-operation"}[g]
+}
+
+func generationOf(owner string) Generation {
+	switch {
+	case strings.HasPrefix(owner, "prj_"):
+		return Current
+	case strings.HasPrefix(owner, "usr_"):
+		return Operations65
+	}
+	return UnknownGeneration
+}
+
+// Ownership says whose an object is: a project's in the current generation, a
+// user's in the 65-operation one.
+type Ownership struct {
+	ProjectID       string `json:"project_id"`
+	UserID          string `json:"user_id"`
+	CreatedByUserID string `json:"created_by_user_id"`
+}
+
+// Owner returns the project's id, or else the user's.
+func (o Ownership) Owner() string { return cmp.Or(o.ProjectID, o.UserID) }
+
+// claims is what an API key says of itself. The server verifies it.
+type claims struct {
+	Owner string `json:"sub"`
+	KeyID string `json:"jti"`
+}
+
+// readClaims gives empty claims for a key of unknown layout.
+func readClaims(key string) claims {
+	parts := strings.Split(key, ".")
+	if len(parts) < 3 {
+		return claims{}
+	}
+	var found claims
+	payload, err := base64.RawURLEncoding.DecodeString(strings.TrimRight(parts[len(parts)-2], "="))
+	if err != nil || json.Unmarshal(payload, &found) != nil {
+		return claims{}
+	}
+	if generationOf(found.Owner) == UnknownGeneration {
+		found.Owner = ""
+	}
+	return found
+}
+
+// identity is what the client knows of its credential.
+type identity struct {
+	claims   claims
+	observed atomic.Pointer[string] // the owner of an object that the key reached
+
+	mu         sync.Mutex // held while discovering
+	discovered Generation
+}
+
+func (i *identity) observe(owner string) {
+	if generationOf(owner) != UnknownGeneration {
+		i.observed.CompareAndSwap(nil, &owner)
+	}
+}
+
+// KeyID returns the id of the API key in use, or "" if the key does not say.
+func (c *Client) KeyID() string { return c.identity.claims.KeyID }
+
+func (c *Client) knownOwner() string {
+	owner := cmp.Or(c.identity.claims.Owner, c.config.ProjectID)
+	if observed := c.identity.observed.Load(); owner == "" && observed != nil {
+		return *observed
+	}
+	return owner
+}
+
+// Owner returns the id of the project or user that the credential acts for. It
+// is "" when the key does not say and owns nothing yet.
+func (c *Client) Owner(ctx context.Context) (string, error) {
+	_, err := c.Generation(ctx)
+	return c.knownOwner(), err
+}
+
+// ProjectID returns the id of the credential's project.
+func (c *Client) ProjectID(ctx context.Context) (string, error) {
+	return c.projectFor(ctx, "projects")
+}
+
+func (c *Client) projectFor(ctx context.Context, feature string) (string, error) {
+	if err := c.requireCurrent(ctx, feature); err != nil {
+		return "", err
+	}
+	if project := c.knownOwner(); project != "" {
+		return project, nil
+	}
+	return "", errors.New("cannot tell which project the API key belongs to: set project_id")
+}
+
+func (c *Client) requireCurrent(ctx context.Context, feature string) error {
+	generation, err := c.Generation(ctx)
+	if generation == Operations65 {
+		return &unsupportedError{feature}
+	}
+	return err
+}
+
+// Generation tells which contract the server follows. It asks the server, once,
+// only if the key does not say. It is unknown only along with an error.
+func (c *Client) Generation(ctx context.Context) (Generation, error) {
+	if generation := generationOf(c.knownOwner()); generation != UnknownGeneration {
+		return generation, nil
+	}
+	c.identity.mu.Lock()
+	defer c.identity.mu.Unlock()
+	if c.identity.discovered == UnknownGeneration {
+		generation, err := c.discover(ctx)
+		if err != nil {
+			return UnknownGeneration, prerequisiteError("finding out whose API key this is", err)
+		}
+		c.identity.discovered = generation
+	}
+	return c.identity.discovered, nil
+}
+
+type ownedObject struct{ Ownership }
+
+func (o ownedObject) complete() bool { return generationOf(o.Owner()) != UnknownGeneration }
+
+func (c *Client) discover(ctx context.Context) (Generation, error) {
+	for _, r := range []*request{
+		c.call("listWorkspaces", "GET /workspaces"),
+		c.call("listTeams", "GET /teams"),
+		c.call("listAgents", "GET /agents"),
+	} {
+		objects, err := list[ownedObject](ctx, c, r)
+		if err != nil {
+			return UnknownGeneration, err
+		}
+		if len(objects) > 0 {
+			c.identity.observe(objects[0].Owner())
+			return generationOf(objects[0].Owner()), nil
+		}
+	}
+	// The key works and owns nothing. Only the older generation lets it list keys.
+	_, err := list[APIKey](ctx, c, c.call("listApiKeys", "GET /api-keys"))
+	if hasStatus(err, http.StatusUnauthorized) {
+		return Current, nil
+	}
+	return Operations65, err
+}

@@ -1,0 +1,73 @@
+package envaiclient
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+const (
+	redacted     = "[redacted]"
+	maxTextRunes = 500
+	// minPartLength keeps a header value such as "1" from garbling every message.
+	minPartLength = 8
+)
+
+var anyAPIKey = regexp.MustCompile(`envai_sk_[\w.-]+`)
+
+// secrets holds what must not be printed, even when a server echoes it.
+type secrets struct {
+	mu     sync.RWMutex
+	values []string // longest first, so that a part never splits its whole
+}
+
+func (s *secrets) add(values ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, value := range values {
+		if value != "" && !slices.Contains(s.values, value) {
+			s.values = append(s.values, value)
+		}
+	}
+	slices.SortStableFunc(s.values, func(a, b string) int { return len(b) - len(a) })
+}
+
+// addParts adds a value and its pieces: a JWT's sections, the token after "Basic".
+func (s *secrets) addParts(value string) {
+	parts := strings.FieldsFunc(value, func(r rune) bool { return r == ' ' || r == '.' })
+	s.add(slices.DeleteFunc(append(parts, value), func(part string) bool { return len(part) < minPartLength })...)
+}
+
+func (s *secrets) redact(text string) string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, value := range s.values {
+		text = strings.ReplaceAll(text, value, redacted)
+	}
+	return anyAPIKey.ReplaceAllLiteralString(text, redacted)
+}
+
+// clean makes foreign text one short line with no secret or control character.
+func (s *secrets) clean(text string) string {
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case !unicode.IsGraphic(r):
+			return -1
+		}
+		return r
+	}, s.redact(text))
+	// Dropping characters can join the halves of a secret.
+	text = s.redact(text)
+	if runes := []rune(text); len(runes) > maxTextRunes {
+		return string(runes[:maxTextRunes]) + "…"
+	}
+	return text
+}
+
+// Printable makes text from a reply fit for a terminal or a diagnostic, as the
+// client does for its own errors.
+func (c *Client) Printable(text string) string { return c.secrets.clean(text) }

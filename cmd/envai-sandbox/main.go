@@ -1,0 +1,97 @@
+// Command envai-sandbox runs a local Envai Teams server until it is interrupted.
+//
+// Once it is listening it prints the provider's environment variables, as
+// shell commands, on standard output. Everything else goes to standard error.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"terraform-provider-envai/internal/sandbox"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
+	options, err := parseFlags(args, stderr)
+	if errors.Is(err, flag.ErrHelp) {
+		return 0
+	}
+	if err != nil {
+		fmt.Fprintf(stderr, "envai-sandbox: %v\nRun envai-sandbox -help for the flags.\n", err)
+		return 2
+	}
+	server, err := sandbox.Start(options)
+	if err != nil {
+		fmt.Fprintf(stderr, "envai-sandbox: %v\n", err)
+		return 1
+	}
+	defer server.Close()
+
+	fmt.Fprint(stdout, exports(server))
+	fmt.Fprintf(stderr, "envai-sandbox: serving the %s API at %s until interrupted\n", options.Generation, server.URL)
+	<-ctx.Done()
+	return 0
+}
+
+func parseFlags(args []string, help io.Writer) (sandbox.Options, error) {
+	options := sandbox.Options{NoRequestLog: true}
+	flags := flag.NewFlagSet("envai-sandbox", flag.ContinueOnError)
+	flags.StringVar(&options.Addr, "addr", "127.0.0.1:0", "loopback `host:port` to listen on; port 0 picks a free one")
+	flags.DurationVar(&options.Latency, "latency", 0, "time added to every request, such as 100ms")
+	flags.IntVar(&options.RateLimit, "rate-limit", 0, "`requests` served a second before answering 429 (default no limit)")
+	flags.Func("generation", "`API` to serve: current or 65-operation (default current)", func(name string) error {
+		for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Operations65} {
+			if name == generation.String() {
+				options.Generation = generation
+				return nil
+			}
+		}
+		return errors.New("want current or 65-operation")
+	})
+	flags.Func("quirks", "comma-separated `names` of undocumented behaviours to play: all, or any of\n  "+
+		strings.Join(sandbox.QuirkNames(), "\n  "), func(names string) (err error) {
+		for name := range strings.SplitSeq(names, ",") {
+			err = errors.Join(err, options.Quirks.Enable(strings.TrimSpace(name)))
+		}
+		return err
+	})
+
+	flags.SetOutput(io.Discard)
+	err := flags.Parse(args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		flags.SetOutput(help)
+		flags.Usage()
+	case err != nil:
+	case flags.NArg() > 0:
+		err = fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	case options.Latency < 0 || options.RateLimit < 0:
+		err = errors.New("-latency and -rate-limit cannot be negative")
+	}
+	return options, err
+}
+
+// exports sets every variable, empty ones too, so that none is left over from a real account.
+func exports(server *sandbox.Server) string {
+	credentials := server.Credentials
+	return fmt.Sprintf(`export ENVAI_BASE_URL=%s
+export ENVAI_API_KEY=%s
+export ENVAI_PROJECT_ID=%s
+export ENVAI_EMAIL=%s
+export ENVAI_PASSWORD=%s
+`, server.URL, credentials.APIKey, credentials.ProjectID, credentials.Email, credentials.Password)
+}

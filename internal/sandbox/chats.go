@@ -1,0 +1,91 @@
+package sandbox
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+)
+
+// chatCleanupTime is how long a deleted chat blocks its team, under [Quirks.ChatCleanupBlocksTeam].
+const chatCleanupTime = 300 * time.Millisecond
+
+type chat struct {
+	record
+	workspace *workspace
+	team      *team
+	title     *string
+}
+
+func (s *Server) chatView(ch *chat) fields {
+	return s.owned(&ch.record, fields{"workspace_id": ch.workspace.id, "team_id": ch.team.id, "title": ch.title})
+}
+
+func (s *Server) findChat(c *call) (*chat, error) {
+	w, err := s.findWorkspace(c)
+	if err != nil {
+		return nil, err
+	}
+	if ch, ok := w.chats[c.PathValue("chat")]; ok {
+		return ch, nil
+	}
+	return nil, notFound("Chat")
+}
+
+func (s *Server) listChats(_ *call, w *workspace) (*reply, error) {
+	return unordered(s, oldestFirst(slices.Collect(maps.Values(w.chats))), s.chatView)
+}
+
+func (s *Server) getChat(_ *call, ch *chat) (*reply, error) {
+	return data(http.StatusOK, s.chatView(ch)), nil
+}
+
+func (s *Server) createChat(c *call, w *workspace) (*reply, error) {
+	f, err := s.cleanForm(c)
+	if err != nil {
+		return nil, err
+	}
+	var teamID string
+	f.require("team_id")
+	sent := f.text("team_id", maxName, &teamID)
+	t, ok := s.teams.byID(c.project, teamID)
+	if sent && !ok {
+		f.refuse("team_id", "must name one of your teams")
+	}
+	if err := f.err(); err != nil {
+		return nil, err
+	}
+	ch := &chat{record: s.newRecord("cht", c), workspace: w, team: t}
+	s.chats.add(ch)
+	w.chats[ch.id] = ch
+	t.chats++
+	return data(http.StatusCreated, s.chatView(ch)), nil
+}
+
+func (s *Server) updateChat(c *call, ch *chat) (*reply, error) {
+	f, err := s.cleanForm(c)
+	if err != nil {
+		return nil, err
+	}
+	title := ch.title
+	f.nullableText("title", maxName, &title)
+	if err := f.err(); err != nil {
+		return nil, err
+	}
+	ch.title, ch.updatedAt = title, s.now()
+	return s.getChat(c, ch)
+}
+
+func (s *Server) deleteChat(_ *call, ch *chat) (*reply, error) {
+	s.removeChat(ch)
+	return s.cleanup("chat", ch.id), nil
+}
+
+func (s *Server) removeChat(ch *chat) {
+	s.chats.remove(ch)
+	delete(ch.workspace.chats, ch.id)
+	ch.team.chats--
+	if s.quirks.ChatCleanupBlocksTeam {
+		ch.team.cleanupUntil = s.now().Add(chatCleanupTime)
+	}
+}

@@ -1,0 +1,114 @@
+package sandbox
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// Quirks switches on behaviours that the contract leaves open. The zero value
+// is the plainest reading. Each tag gives the switch's name on the command
+// line; "refuses" marks those that turn down an otherwise valid request.
+type Quirks struct {
+	// TrimStrings trims every string of a request, nested ones too. A system prompt is always trimmed.
+	TrimStrings bool `quirk:"trim-strings"`
+	// TrimUnicode widens trimming from ASCII to Unicode spaces, U+FEFF, U+200B and U+200E.
+	TrimUnicode bool `quirk:"trim-unicode"`
+	// EmptyStringsAsNull stores "" as null, at every depth.
+	EmptyStringsAsNull bool `quirk:"empty-strings-as-null"`
+	// CRLFAsLF rewrites line endings in prompts, descriptions and names.
+	CRLFAsLF bool `quirk:"crlf-as-lf"`
+	// EmptyObjectAsList returns empty metadata, permissions and config as [].
+	EmptyObjectAsList bool `quirk:"empty-object-as-list"`
+	// NestedEmptyObjectAsList does so at every depth of free-form JSON.
+	NestedEmptyObjectAsList bool `quirk:"nested-empty-object-as-list"`
+	// NumberedObjectAsList returns a nested object keyed "0", "1", … as a list.
+	NumberedObjectAsList bool `quirk:"numbered-object-as-list"`
+	// ReorderKeys sorts the keys of free-form JSON as PostgreSQL's jsonb does.
+	ReorderKeys bool `quirk:"reorder-keys"`
+	// ShortenNumbers returns 1.0 as 1 and 0.50 as 0.5.
+	ShortenNumbers bool `quirk:"shorten-numbers"`
+	// ShuffleToolLists returns an agent's tools in a new order each time.
+	ShuffleToolLists bool `quirk:"shuffle-tool-lists"`
+	// ShuffleLists does so for every list whose order the contract does not give.
+	ShuffleLists bool `quirk:"shuffle-lists"`
+	// LowerCaseIDs mints ids in lower case.
+	LowerCaseIDs bool `quirk:"lower-case-ids"`
+	// OffsetTimestamps ends times in +00:00 rather than .000000Z.
+	OffsetTimestamps bool `quirk:"offset-timestamps"`
+	// TokenWithoutDot joins a token's ULID and JWT with nothing between.
+	TokenWithoutDot bool `quirk:"token-without-dot"`
+	// ForeignForbidden answers 403, not 404, for another owner's object, where the contract allows either.
+	ForeignForbidden bool `quirk:"foreign-forbidden"`
+	// DeadKeysUnlisted leaves revoked and expired keys out of the list.
+	DeadKeysUnlisted bool `quirk:"dead-keys-unlisted"`
+	// RevokeTwiceNotFound answers 404 to revoking a revoked key.
+	RevokeTwiceNotFound bool `quirk:"revoke-twice-not-found"`
+	// MissingMethodNotFound answers 404 not_found, not 405, to a method that the generation lacks.
+	MissingMethodNotFound bool `quirk:"missing-method-not-found"`
+	// MemberPositionGaps does not renumber a team after a member's agent is deleted.
+	MemberPositionGaps bool `quirk:"member-position-gaps"`
+	// SubagentMembersOnly refuses a primary agent as a team member.
+	SubagentMembersOnly bool `quirk:"subagent-members-only"`
+	// ChatCleanupBlocksTeam keeps a deleted chat blocking its team's deletion for a moment.
+	ChatCleanupBlocksTeam bool `quirk:"chat-cleanup-blocks-team"`
+
+	// CaseInsensitiveNames takes "Writer" and "writer" for the same name.
+	CaseInsensitiveNames bool `quirk:"case-insensitive-names,refuses"`
+	// MemberDeleteBlocked refuses to delete a member, rather than dropping it from its teams.
+	MemberDeleteBlocked bool `quirk:"member-delete-blocked,refuses"`
+	// ToolDeleteBlocked refuses to delete a tool that an agent names.
+	ToolDeleteBlocked bool `quirk:"tool-delete-blocked,refuses"`
+	// UnknownToolsRefused refuses an agent that names a tool that does not exist.
+	UnknownToolsRefused bool `quirk:"unknown-tools-refused,refuses"`
+	// ModeChangeBlocked refuses to change the mode of an agent that is in a team.
+	ModeChangeBlocked bool `quirk:"mode-change-blocked,refuses"`
+}
+
+// AllQuirks turns on every quirk that a correct client rides through unnoticed,
+// which is all but those that refuse an otherwise valid request.
+func AllQuirks() Quirks {
+	var quirks Quirks
+	for _, s := range quirks.switches() {
+		*s.on = !s.refuses
+	}
+	return quirks
+}
+
+// QuirkNames lists the names that [Quirks.Enable] takes, besides "all".
+func QuirkNames() []string {
+	var names []string
+	for _, s := range new(Quirks).switches() {
+		names = append(names, s.name)
+	}
+	return names
+}
+
+// Enable turns on the named quirk, or those of [AllQuirks] for "all".
+func (q *Quirks) Enable(name string) error {
+	found := false
+	for _, s := range q.switches() {
+		if s.name == name || name == "all" && !s.refuses {
+			*s.on, found = true, true
+		}
+	}
+	if !found {
+		return fmt.Errorf("no quirk is named %q", name)
+	}
+	return nil
+}
+
+type quirkSwitch struct {
+	name    string
+	refuses bool
+	on      *bool
+}
+
+func (q *Quirks) switches() []quirkSwitch {
+	var switches []quirkSwitch
+	for field, value := range reflect.ValueOf(q).Elem().Fields() {
+		name, refuses := strings.CutSuffix(field.Tag.Get("quirk"), ",refuses")
+		switches = append(switches, quirkSwitch{name, refuses, value.Addr().Interface().(*bool)})
+	}
+	return switches
+}

@@ -1,0 +1,213 @@
+package sandbox
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+)
+
+const (
+	apiPrefix     = "/api/v1"
+	versionHeader = "X-Envai-Contract-Version"
+	maxBodyBytes  = 32 << 20
+)
+
+// call is one request, with who made it.
+type call struct {
+	*http.Request
+	body    []byte
+	project *project
+	key     *apiKey  // nil unless a bearer token was sent
+	session *session // nil unless the cookie was used
+	version string   // the negotiated contract, on routes that have one
+}
+
+// trait is a rule that a route shares with others.
+type trait int
+
+const (
+	public        trait = 1 << iota // needs no credentials
+	currentOnly                     // absent from the 65-operation contract
+	sessionOnly                     // on the current generation, refuses a bearer token
+	bearerOnly                      // refuses the cookie
+	projectHeader                   // with a cookie, needs X-Envai-Project-Id
+	version2                        // serves contract 2, which is also what no version header means
+	version3                        // serves contract 3
+	unlocked                        // the handler streams, and takes the lock itself
+)
+
+type route struct {
+	pattern string
+	traits  trait
+	handle  func(*call) (*reply, error)
+}
+
+func (r route) has(t trait) bool { return r.traits&t != 0 }
+
+func (s *Server) routes() []route {
+	return []route{
+		{"GET /up", public, s.health},
+		{"GET /models", 0, s.listModels},
+		{"GET /capabilities", bearerOnly | version2, s.capabilities},
+		{"GET /atp/v3/capabilities", bearerOnly | version3, s.capabilities},
+
+		{"GET /auth/csrf", currentOnly | public, s.csrfToken},
+		{"POST /auth/login", currentOnly | public, s.login},
+		{"GET /auth/me", currentOnly | sessionOnly, s.me},
+		{"DELETE /auth/session", currentOnly | sessionOnly, s.logout},
+		{"GET /companies", currentOnly | sessionOnly, s.listCompanies},
+		{"GET /companies/{company}/projects", currentOnly | sessionOnly, s.listProjects},
+
+		{"POST /api-keys", sessionOnly | projectHeader, s.createKey},
+		{"GET /api-keys", sessionOnly | projectHeader, s.listKeys},
+		{"DELETE /api-keys/{key}", sessionOnly | projectHeader, s.revokeKey},
+
+		{"POST /workspaces", projectHeader, s.createWorkspace},
+		{"GET /workspaces", projectHeader, s.listWorkspaces},
+		{"GET /workspaces/{workspace}", 0, on(s.findWorkspace, s.getWorkspace)},
+		{"PUT /workspaces/{workspace}", 0, on(s.findWorkspace, s.updateWorkspace)},
+		{"DELETE /workspaces/{workspace}", currentOnly, on(s.findWorkspace, s.deleteWorkspace)},
+
+		{"POST /tools", projectHeader, s.createTool},
+		{"GET /tools", projectHeader, s.listTools},
+		{"GET /tools/{tool}", projectHeader, on(s.findTool, s.getTool)},
+		{"PUT /tools/{tool}", projectHeader, on(s.findTool, s.updateTool)},
+		{"DELETE /tools/{tool}", projectHeader, on(s.findTool, s.deleteTool)},
+
+		{"POST /agents", projectHeader, s.createAgent},
+		{"GET /agents", projectHeader, s.listAgents},
+		{"GET /agents/{agent}", 0, on(s.findAgent, s.getAgent)},
+		{"PUT /agents/{agent}", 0, on(s.findAgent, s.updateAgent)},
+		{"DELETE /agents/{agent}", 0, on(s.findAgent, s.deleteAgent)},
+
+		{"POST /teams", projectHeader, s.createTeam},
+		{"GET /teams", projectHeader, s.listTeams},
+		{"GET /teams/{team}", 0, on(s.findTeam, s.getTeam)},
+		{"PUT /teams/{team}", 0, on(s.findTeam, s.updateTeam)},
+		{"DELETE /teams/{team}", 0, on(s.findTeam, s.deleteTeam)},
+
+		{"POST /workspaces/{workspace}/chats", 0, on(s.findWorkspace, s.createChat)},
+		{"GET /workspaces/{workspace}/chats", 0, on(s.findWorkspace, s.listChats)},
+		{"GET /workspaces/{workspace}/chats/{chat}", 0, on(s.findChat, s.getChat)},
+		{"PUT /workspaces/{workspace}/chats/{chat}", currentOnly, on(s.findChat, s.updateChat)},
+		{"DELETE /workspaces/{workspace}/chats/{chat}", currentOnly, on(s.findChat, s.deleteChat)},
+	}
+}
+
+// on makes a handler of an operation on the object that the path names.
+func on[T any](find func(*call) (T, error), handle func(*call, T) (*reply, error)) func(*call) (*reply, error) {
+	return func(c *call) (*reply, error) {
+		found, err := find(c)
+		if err != nil {
+			return nil, err
+		}
+		return handle(c, found)
+	}
+}
+
+func (s *Server) handler() http.Handler {
+	byPath := map[string]map[string]route{}
+	for _, r := range s.routes() {
+		method, path, _ := strings.Cut(r.pattern, " ")
+		if !strings.HasPrefix(path, "/.well-known/") {
+			path = apiPrefix + path
+		}
+		if byPath[path] == nil {
+			byPath[path] = map[string]route{}
+		}
+		byPath[path][method] = r
+	}
+	byPath["/"] = nil
+
+	mux := http.NewServeMux()
+	for path, byMethod := range byPath {
+		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			answer, err := s.serve(&call{Request: r}, byMethod)
+			if err != nil && !errors.As(err, &answer) {
+				answer = failure(http.StatusInternalServerError, err.Error())
+			}
+			answer.write(w)
+		})
+	}
+	return mux
+}
+
+func (s *Server) serve(c *call, byMethod map[string]route) (*reply, error) {
+	var err error
+	if c.body, err = readBody(c.Request); err != nil {
+		return nil, err
+	}
+	r, err := s.admit(c, byMethod)
+	if err != nil {
+		return nil, err
+	}
+	if !r.has(unlocked) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+	}
+	answer, err := r.handle(c)
+	if err == nil && c.version != "" {
+		answer.with(versionHeader, c.version)
+	}
+	return answer, err
+}
+
+// readBody leaves an upload unread, for its handler to stream.
+func readBody(r *http.Request) ([]byte, error) {
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+		return nil, nil
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, maxBodyBytes+1))
+	switch {
+	case err != nil:
+		return nil, badRequest("The body was cut off.")
+	case len(body) > maxBodyBytes:
+		return body, failure(http.StatusRequestEntityTooLarge, "The body is larger than 32 MiB.")
+	}
+	return body, nil
+}
+
+// admit picks the route, and checks the credentials and the contract version.
+func (s *Server) admit(c *call, byMethod map[string]route) (route, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r, ok := byMethod[c.Method]
+	if !ok || !s.offers(r) {
+		for _, other := range byMethod {
+			if s.offers(other) && !s.quirks.MissingMethodNotFound {
+				return r, failure(http.StatusMethodNotAllowed, "The "+c.Method+" method is not supported for this route.")
+			}
+		}
+		return r, notFound("Route")
+	}
+	if err := s.authenticate(c, r); err != nil {
+		return r, err
+	}
+	return r, c.negotiate(r)
+}
+
+func (s *Server) offers(r route) bool { return s.generation == Current || !r.has(currentOnly) }
+
+func (c *call) negotiate(r route) error {
+	if !r.has(version2 | version3) {
+		return nil
+	}
+	c.version = "2"
+	if sent := c.Header.Values(versionHeader); len(sent) > 0 {
+		c.version = strings.Join(sent, ",")
+	}
+	switch {
+	case c.version == "2" && r.has(version2), c.version == "3" && r.has(version3):
+		return nil
+	case c.version == "2":
+		return upgradeRequired()
+	default:
+		return problem{Code: "unsupported_contract_version", Message: "This contract version is not supported here."}.reply(http.StatusBadRequest)
+	}
+}
+
+func upgradeRequired() *reply {
+	return problem{Code: "contract_upgrade_required", Message: "This needs contract version 3."}.
+		reply(http.StatusUpgradeRequired).with("X-Envai-Required-Contract-Version", "3")
+}

@@ -1,0 +1,198 @@
+// Package sandbox is a local Envai Teams server for tests and demos.
+//
+// It is written from the published contract and shares no types with the
+// provider's client, so that one mistake cannot hide in both. It plays either
+// generation of the API, each behaviour that the contract leaves open (see
+// [Quirks]), and a failing network (see [Fault]). Everything is in memory.
+package sandbox
+
+import (
+	"cmp"
+	"crypto/ed25519"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/oklog/ulid/v2"
+)
+
+// Generation names one of the two contracts, both of which call themselves version 3.
+type Generation int
+
+const (
+	// Current has projects, skills, sign-in, and workspace and chat deletion.
+	Current Generation = iota
+	// Operations65 is the older contract, in which a user owns everything.
+	Operations65
+)
+
+func (g Generation) String() string {
+	if g == Operations65 {
+		return "65-operation"
+	}
+	return "current"
+}
+
+// Options configures a server. The zero value is an instant, well-behaved
+// server of the current generation on a free port.
+type Options struct {
+	Generation Generation
+	Quirks     Quirks
+	// Addr is the loopback host:port to listen on.
+	Addr string
+	// Latency is added to every request.
+	Latency time.Duration
+	// RateLimit is the number of requests served a second; the rest get 429. Zero is no limit.
+	RateLimit int
+	// Seed fixes the order of shuffled lists.
+	Seed uint64
+	// NoRequestLog keeps the memory of a long-running server flat.
+	NoRequestLog bool
+}
+
+// Server is a running sandbox. Its methods are safe for concurrent use.
+type Server struct {
+	// URL is the origin that clients under test use.
+	URL string
+	// QuietURL serves the same data with no latency, faults, rate limit or
+	// request log, for a test's outside edits and assertions.
+	QuietURL string
+	// Credentials belong to the project that the server starts with.
+	Credentials Credentials
+
+	quirks   Quirks
+	network  *network
+	servers  []*http.Server
+	closed   chan struct{}
+	close    sync.Once
+	tokenKey ed25519.PrivateKey
+
+	mu         sync.Mutex // guards everything below, and all that it points to
+	generation Generation
+	clockSkew  time.Duration
+	random     *rand.Rand
+	catalog    []*model
+	projects   []*project
+	sessions   map[string]*session
+	tokens     map[tokenDigest]*apiKey
+	keys       table[*apiKey]
+	workspaces table[*workspace]
+	tools      table[*tool]
+	agents     table[*agent]
+	teams      table[*team]
+	chats      table[*chat]
+}
+
+// Start listens on loopback and serves until Close.
+func Start(options Options) (*Server, error) {
+	s := &Server{
+		quirks:     options.Quirks,
+		closed:     make(chan struct{}),
+		tokenKey:   newPrivateKey(),
+		generation: options.Generation,
+		random:     rand.New(rand.NewPCG(options.Seed, 0)), //nolint:gosec // Only shuffles lists.
+		catalog:    newCatalog(),
+		sessions:   map[string]*session{},
+		tokens:     map[tokenDigest]*apiKey{},
+	}
+	s.Credentials = s.NewProject()
+	s.network = newNetwork(options, s.closed)
+
+	api := s.handler()
+	var err error
+	if s.URL, err = s.listen(cmp.Or(options.Addr, anyLoopbackPort), s.network.before(api)); err == nil {
+		s.QuietURL, err = s.listen(anyLoopbackPort, api)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+const anyLoopbackPort = "127.0.0.1:0"
+
+func (s *Server) listen(addr string, handler http.Handler) (string, error) {
+	host, _, err := net.SplitHostPort(addr)
+	if err != nil {
+		return "", fmt.Errorf("cannot listen on %q: want host:port, such as 127.0.0.1:8111", addr)
+	}
+	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
+		return "", fmt.Errorf("cannot listen on %q: the sandbox serves loopback addresses only", addr)
+	}
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return "", err
+	}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
+	s.servers = append(s.servers, server)
+	go server.Serve(listener) //nolint:errcheck // It returns only once closed.
+	return "http://" + listener.Addr().String(), nil
+}
+
+// Close stops the server and cuts every open connection.
+func (s *Server) Close() {
+	s.close.Do(func() {
+		close(s.closed)
+		for _, server := range s.servers {
+			_ = server.Close()
+		}
+	})
+}
+
+// Advance moves the server's clock forward, so that keys expire.
+func (s *Server) Advance(d time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.clockSkew += d
+}
+
+// SetQuirks changes how later requests are treated. Stored objects stay as they are.
+func (s *Server) SetQuirks(quirks Quirks) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.quirks = quirks
+}
+
+// Upgrade turns a 65-operation server into a current one. Objects keep their
+// ids and pass from their user to a project, and every earlier token stops
+// working. It returns the new s.Credentials.
+func (s *Server) Upgrade() Credentials {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.generation = Current
+	clear(s.tokens)
+	s.Credentials = s.credentialsFor(s.projects[0])
+	return s.Credentials
+}
+
+func (s *Server) now() time.Time { return time.Now().Add(s.clockSkew).UTC() }
+
+// timestamp has whole seconds, as Envai's have. The zero time is null.
+func (s *Server) timestamp(t time.Time) *string {
+	switch {
+	case t.IsZero():
+		return nil
+	case s.quirks.OffsetTimestamps:
+		return new(t.Format("2006-01-02T15:04:05+00:00"))
+	default:
+		return new(t.Truncate(time.Second).Format("2006-01-02T15:04:05.000000Z"))
+	}
+}
+
+func (s *Server) newID(prefix string) string {
+	id := prefix + "_" + ulid.Make().String()
+	if s.quirks.LowerCaseIDs {
+		return strings.ToLower(id)
+	}
+	return id
+}
+
+func newPrivateKey() ed25519.PrivateKey {
+	_, key, _ := ed25519.GenerateKey(nil) // The system's random source does not fail.
+	return key
+}

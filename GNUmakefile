@@ -67,4 +67,4 @@ docs: ## Generate docs/ from the schemas, templates/ and examples/
 
 snapshot: ## Build unsigned release archives for every platform into dist/
 	@$(NEED) goreleaser
-	goreleaser release --snapshot --clean --skip=sign $(SNAPSHOTFLAGS)
+	VERSION=$(VERSION) goreleaser release --snapshot --clean --skip=sign $(SNAPSHOTFLAGS)

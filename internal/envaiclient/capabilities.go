@@ -1,6 +1,9 @@
 package envaiclient
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Capabilities is what the gateway says it can do. Its lists are open.
 type Capabilities struct {
@@ -19,6 +22,21 @@ func (c Capabilities) complete() bool { return c.ProtocolVersion != 0 }
 // Capabilities asks the gateway what it supports.
 func (c *Client) Capabilities(ctx context.Context) (Capabilities, error) {
 	return bare[Capabilities](ctx, c, c.call("getCapabilities", "GET /atp/v3/capabilities").negotiated())
+}
+
+// requireFeature fails unless the gateway advertises flag. It asks once.
+func (c *Client) requireFeature(ctx context.Context, flag, feature string) error {
+	if c.features.Load() == nil {
+		capabilities, err := c.Capabilities(ctx)
+		if err != nil {
+			return prerequisiteError("checking that the server supports "+feature, err)
+		}
+		c.features.Store(&capabilities.Features)
+	}
+	if !slices.Contains(*c.features.Load(), flag) {
+		return &unsupportedError{feature, "its capabilities do not list " + flag}
+	}
+	return nil
 }
 
 // Health is the server's answer to a liveness check. Any field may be empty.

@@ -15,6 +15,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 )
 
@@ -29,6 +30,7 @@ type Client struct {
 	throttle throttle
 	identity identity
 	login    login
+	features atomic.Pointer[[]string]
 }
 
 // New checks config and returns a client, without sending anything. A bad

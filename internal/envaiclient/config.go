@@ -130,12 +130,16 @@ var ownHeaders = []string{
 	"X-Idempotency-Key", csrfHeader, projectHeader, versionHeader,
 }
 
+func isOwnHeader(name string) bool {
+	return slices.Contains(ownHeaders, http.CanonicalHeaderKey(name))
+}
+
 func (c Config) checkHeaders() error {
 	for _, name := range slices.Sorted(maps.Keys(c.Headers)) {
 		switch {
 		case !httpguts.ValidHeaderFieldName(name):
 			return &ConfigError{"headers", "has a key that is not a valid HTTP header name"}
-		case slices.Contains(ownHeaders, http.CanonicalHeaderKey(name)):
+		case isOwnHeader(name):
 			return &ConfigError{"headers", fmt.Sprintf("cannot set %s, which the provider manages", name)}
 		case !httpguts.ValidHeaderFieldValue(c.Headers[name]):
 			return &ConfigError{"headers", fmt.Sprintf("has a line break or control character in the value of %s", name)}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // The most that is read of a JSON reply, after decompression.
@@ -130,6 +131,9 @@ func (c *Client) download(ctx context.Context, r *request) (io.ReadCloser, error
 	var body io.ReadCloser
 	// JSON comes first so that the server gives its errors as JSON.
 	err := c.send(ctx, r.accepting("application/json, */*"), func(resp *response) error {
+		if strings.HasPrefix(resp.Header.Get("Content-Type"), "text/html") && resp.Header.Get("Content-Disposition") == "" {
+			return notFromEnvai(resp.Response)
+		}
 		body = resp.keep(true)
 		return nil
 	})

@@ -109,10 +109,14 @@ func hasStatus(err error, status int) bool {
 	return ok && e.Status == status
 }
 
-type unsupportedError struct{ feature string }
+type unsupportedError struct{ feature, reason string }
 
 func (e *unsupportedError) Error() string {
-	return "this server does not support " + e.feature + ": that needs the current Envai API, and it runs the 65-operation generation"
+	return "this server does not support " + e.feature + ": " + e.reason
+}
+
+func needsCurrent(feature string) error {
+	return &unsupportedError{feature, "it runs the 65-operation generation of the Envai API, not the current one"}
 }
 
 // prerequisiteError reports a failed step before the call itself. It hides

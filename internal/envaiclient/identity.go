@@ -108,6 +108,16 @@ func (c *Client) ProjectID(ctx context.Context) (string, error) {
 	return c.projectFor(ctx, "projects")
 }
 
+// projectCall starts a request whose first {} is the credential's project.
+func (c *Client) projectCall(ctx context.Context, feature, operation, route string, ids ...string) *request {
+	project, err := c.projectFor(ctx, feature)
+	r := c.call(operation, route, append([]string{project}, ids...)...).currentOnly(feature)
+	if err != nil {
+		r.err = err
+	}
+	return r
+}
+
 func (c *Client) projectFor(ctx context.Context, feature string) (string, error) {
 	if err := c.requireCurrent(ctx, feature); err != nil {
 		return "", err
@@ -121,7 +131,7 @@ func (c *Client) projectFor(ctx context.Context, feature string) (string, error)
 func (c *Client) requireCurrent(ctx context.Context, feature string) error {
 	generation, err := c.Generation(ctx)
 	if generation == Operations65 {
-		return &unsupportedError{feature}
+		return needsCurrent(feature)
 	}
 	return err
 }

@@ -40,6 +40,7 @@ type request struct {
 	repeatable bool
 	// feature names what the call needs that only the current generation has.
 	feature string
+	header  http.Header
 	body    []byte
 	form    *form
 	// err is the first mistake in the arguments. Such a request is never sent.
@@ -144,6 +145,11 @@ func (c *Client) build(ctx context.Context, r *request) (*http.Request, error) {
 	set := func(name, value string) {
 		if value != "" {
 			req.Header.Set(name, value)
+		}
+	}
+	for name, values := range r.header {
+		if !isOwnHeader(name) {
+			req.Header[name] = values
 		}
 	}
 	if c.isOrigin(&r.url) {

@@ -38,7 +38,7 @@ func (c *Client) send(ctx context.Context, r *request, consume consumer) error {
 		return nil
 	}
 	if r.feature != "" && failure.Status == http.StatusMethodNotAllowed && failure.Type != "" {
-		return &unsupportedError{r.feature}
+		return needsCurrent(r.feature)
 	}
 	return failure
 }

@@ -68,6 +68,9 @@ func (s *secrets) clean(text string) string {
 	return text
 }
 
+// Redact masks every credential that the client knows of in text.
+func (c *Client) Redact(text string) string { return c.secrets.redact(text) }
+
 // Printable makes text from a reply fit for a terminal or a diagnostic, as the
 // client does for its own errors.
 func (c *Client) Printable(text string) string { return c.secrets.clean(text) }

@@ -32,16 +32,6 @@ func (f SkillFields) body() any {
 	}{f, (*nullable)(f.Description)}
 }
 
-// projectCall starts a request whose first {} is the credential's project.
-func (c *Client) projectCall(ctx context.Context, feature, operation, route string, ids ...string) *request {
-	project, err := c.projectFor(ctx, feature)
-	r := c.call(operation, route, append([]string{project}, ids...)...).currentOnly(feature)
-	if err != nil {
-		r.err = err
-	}
-	return r
-}
-
 // ListSkills returns every skill, whole.
 func (c *Client) ListSkills(ctx context.Context) ([]Skill, error) {
 	return list[Skill](ctx, c, c.projectCall(ctx, "skills", "listProjectSkills", "GET /projects/{}/skills"))

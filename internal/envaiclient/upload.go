@@ -49,9 +49,7 @@ func (f *form) attach(req *http.Request, deadline *deadline) (*formBody, error) 
 		framing.Reset()
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.fields)) {
-		if f.fields[name] != "" {
-			_ = writer.WriteField(name, f.fields[name])
-		}
+		_ = writer.WriteField(name, f.fields[name])
 	}
 	for _, upload := range f.files {
 		file, err := upload.Open()

@@ -1,0 +1,76 @@
+package envaiclient
+
+import (
+	"context"
+	"io"
+	"time"
+)
+
+// Attachment is a file for a chat's messages. It expires by itself.
+type Attachment struct {
+	ID           string `json:"attachment_id"`
+	WorkspaceID  string `json:"workspace_id"`
+	ChatID       string `json:"chat_id"`
+	OriginalName string `json:"original_name"`
+	MIMEType     string `json:"mime_type"`
+	ByteSize     int64  `json:"byte_size"`
+	// Lifecycle goes staging, uploaded, ready, deleting, deleted.
+	Lifecycle  string     `json:"lifecycle"`
+	Revision   int64      `json:"revision"`
+	Conversion Conversion `json:"conversion"`
+	Derived    *struct {
+		SHA256 string `json:"sha256"`
+		Bytes  int64  `json:"bytes"`
+	} `json:"derived"`
+	ExpiresAt  time.Time  `json:"expires_at"`
+	AttachedAt *time.Time `json:"attached_at"`
+	UsageCost  *UsageCost `json:"usage_cost"`
+}
+
+func (a Attachment) complete() bool { return a.ID != "" }
+
+type attachmentList struct {
+	Attachments items[Attachment] `json:"attachments"`
+}
+
+func (l attachmentList) complete() bool { return l.Attachments.complete() }
+
+func (c *Client) attachmentCall(ctx context.Context, operation, route string, ids ...string) *request {
+	r := c.call(operation, route, ids...).negotiated()
+	return r.refuse(c.requireFeature(ctx, "chat_attachments", "chat attachments"))
+}
+
+// UploadAttachment sends a file, again under the same key if the reply is lost.
+func (c *Client) UploadAttachment(ctx context.Context, workspaceID, chatID string, file Upload, idempotencyKey string) (Attachment, error) {
+	r := c.attachmentCall(ctx, "uploadChatAttachment", "POST /workspaces/{}/chats/{}/attachments", workspaceID, chatID)
+	r.refuse(c.requireFeature(ctx, "chat_attachment_originals", "uploading chat attachments"))
+	return one[Attachment](ctx, c, r.resentUnder(idempotencyKey).multipart(nil, "file", file))
+}
+
+// ListAttachments returns a chat's attachments.
+func (c *Client) ListAttachments(ctx context.Context, workspaceID, chatID string) ([]Attachment, error) {
+	reply, err := one[attachmentList](ctx, c, c.attachmentCall(ctx, "listChatAttachments", "GET /workspaces/{}/chats/{}/attachments", workspaceID, chatID))
+	return reply.Attachments, err
+}
+
+// GetAttachment returns one attachment.
+func (c *Client) GetAttachment(ctx context.Context, workspaceID, chatID, id string) (Attachment, error) {
+	return one[Attachment](ctx, c, c.attachmentCall(ctx, "getChatAttachment", "GET /workspaces/{}/chats/{}/attachments/{}", workspaceID, chatID, id))
+}
+
+// DeleteAttachment starts to delete an attachment.
+func (c *Client) DeleteAttachment(ctx context.Context, workspaceID, chatID, id string) (Attachment, error) {
+	return one[Attachment](ctx, c, c.attachmentCall(ctx, "deleteChatAttachment", "DELETE /workspaces/{}/chats/{}/attachments/{}", workspaceID, chatID, id))
+}
+
+// RetryAttachment converts an attachment again after a failure.
+func (c *Client) RetryAttachment(ctx context.Context, workspaceID, chatID, id, idempotencyKey string) (Attachment, error) {
+	r := c.attachmentCall(ctx, "retryChatAttachment", "POST /workspaces/{}/chats/{}/attachments/{}/retry", workspaceID, chatID, id)
+	return one[Attachment](ctx, c, r.resentUnder(idempotencyKey))
+}
+
+// DownloadAttachment returns an attachment's bytes, of kind "original" or "derived".
+func (c *Client) DownloadAttachment(ctx context.Context, workspaceID, chatID, id, kind string) (io.ReadCloser, error) {
+	r := c.attachmentCall(ctx, "downloadChatAttachment", "GET /workspaces/{}/chats/{}/attachments/{}/download", workspaceID, chatID, id)
+	return c.download(ctx, r.param("kind", kind))
+}

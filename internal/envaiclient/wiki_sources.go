@@ -1,0 +1,93 @@
+package envaiclient
+
+import (
+	"context"
+	"io"
+	"time"
+)
+
+// WikiSource is an uploaded document.
+type WikiSource struct {
+	FileID       string `json:"file_id"`
+	WorkspaceID  string `json:"workspace_id"`
+	OriginalName string `json:"original_name"`
+	MIMEType     string `json:"mime_type"`
+	ByteSize     int64  `json:"byte_size"`
+	// Lifecycle goes uploaded, inbox, raw, outbox, deleting, deleted.
+	Lifecycle      string     `json:"lifecycle"`
+	SourceRevision int64      `json:"source_revision"`
+	Conversion     Conversion `json:"conversion"`
+	Indexing       struct {
+		Status string `json:"status"`
+	} `json:"indexing"`
+	CanonicalRawPath string     `json:"canonical_raw_path"`
+	UsageCost        *UsageCost `json:"usage_cost"`
+}
+
+func (s WikiSource) complete() bool { return s.FileID != "" && s.Lifecycle != "" }
+
+// Withdrawn reports whether the source has left the wiki, for good.
+func (s WikiSource) Withdrawn() bool {
+	return s.Lifecycle == "outbox" || s.Lifecycle == "deleting" || s.Lifecycle == "deleted"
+}
+
+// Converted reports whether the source is ready to be indexed.
+func (s WikiSource) Converted() bool {
+	return s.Conversion.Status == "completed" ||
+		s.Conversion.Status == "not_required" && (s.Lifecycle == "inbox" || s.Lifecycle == "raw")
+}
+
+// Conversion is the state of turning an upload into Markdown.
+type Conversion struct {
+	// Status is queued, running, completed, failed or not_required.
+	Status    string `json:"status"`
+	ErrorCode string `json:"error_code"`
+	// Recoverable means that the server will try again by itself.
+	Recoverable bool       `json:"recoverable"`
+	NextRetryAt *time.Time `json:"next_retry_at"`
+	// Retryable means that RetryAttachment may be called.
+	Retryable bool `json:"retryable"`
+}
+
+// Failed reports whether the conversion has failed and will not be tried again.
+func (c Conversion) Failed() bool { return c.Status == "failed" && !c.Recoverable }
+
+// UploadWikiSource sends a document, again under the same key if the reply is
+// lost. Processing is "convert" (also when empty) or "original".
+func (c *Client) UploadWikiSource(ctx context.Context, workspaceID string, file Upload, processing, idempotencyKey string) (WikiSource, error) {
+	fields := map[string]string{}
+	// The 65-operation generation has no such field, and always converts.
+	if processing != "" && processing != "convert" {
+		if err := c.CheckWikiOriginals(ctx); err != nil {
+			return WikiSource{}, err
+		}
+		fields["processing"] = processing
+	}
+	r := c.call("uploadWikiSource", "POST /workspaces/{}/files/sources", workspaceID).negotiated()
+	return one[WikiSource](ctx, c, r.resentUnder(idempotencyKey).multipart(fields, "file", file))
+}
+
+// CheckWikiOriginals fails unless the server can keep a source unconverted.
+func (c *Client) CheckWikiOriginals(ctx context.Context) error {
+	const feature = `wiki sources with processing = "original"`
+	if err := c.requireCurrent(ctx, feature); err != nil {
+		return err
+	}
+	return c.requireFeature(ctx, "wiki_original_sources", feature)
+}
+
+// GetWikiSource returns a source, or the tombstone of a deleted one.
+func (c *Client) GetWikiSource(ctx context.Context, workspaceID, fileID string) (WikiSource, error) {
+	return one[WikiSource](ctx, c, c.call("getWikiSource", "GET /workspaces/{}/files/sources/{}", workspaceID, fileID).negotiated())
+}
+
+// DownloadWikiSource returns the original bytes of an indexed source.
+func (c *Client) DownloadWikiSource(ctx context.Context, workspaceID, fileID string) (io.ReadCloser, error) {
+	return c.download(ctx, c.call("downloadWikiSource", "GET /workspaces/{}/files/sources/{}/download", workspaceID, fileID).negotiated())
+}
+
+// WithdrawWikiSource hides a source at once. The next outbox run deletes it.
+func (c *Client) WithdrawWikiSource(ctx context.Context, workspaceID, fileID string) (WikiSource, error) {
+	body := map[string]string{"file_id": fileID}
+	return one[WikiSource](ctx, c, c.call("withdrawWikiSource", "POST /workspaces/{}/wiki/outbox/files", workspaceID).negotiated().json(body))
+}

@@ -37,6 +37,8 @@ type Client struct {
 // field gives a [*ConfigError].
 func New(config Config) (*Client, error) {
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
+	// Either may come straight from a file.
+	config.APIKey, config.CACertPEM = trimFileText(config.APIKey), trimFileText(config.CACertPEM)
 	c := &Client{config: config}
 	c.identity.claims = readClaims(config.APIKey)
 

@@ -119,6 +119,8 @@ func (c Config) checkCredentials(key claims) error {
 	return nil
 }
 
+func trimFileText(s string) string { return strings.Trim(s, "\ufeff \t\r\n") }
+
 func isVisibleASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r < '!' || r > '~' })
 }
@@ -167,7 +169,7 @@ func (c Config) tlsConfig() (*tls.Config, error) {
 	if err != nil {
 		roots = x509.NewCertPool()
 	}
-	if !roots.AppendCertsFromPEM([]byte(strings.TrimPrefix(c.CACertPEM, "\ufeff"))) {
+	if !roots.AppendCertsFromPEM([]byte(c.CACertPEM)) {
 		return nil, &ConfigError{"ca_cert_pem", "holds no PEM certificate"}
 	}
 	config.RootCAs = roots

@@ -46,19 +46,16 @@ func (c *Client) send(ctx context.Context, r *request, consume consumer) error {
 func (c *Client) retry(ctx context.Context, r *request, consume consumer) *APIError {
 	delays := backoff.NewExponentialBackOff()
 	delays.InitialInterval, delays.Multiplier, delays.MaxInterval = firstRetryDelay, 2, 10*time.Second
+	if err := sleep(ctx, c.throttle.remaining()); err != nil {
+		return c.failure(r, err)
+	}
 	var (
 		retries    int
 		waited     time.Duration
-		delay      time.Duration
 		mayHaveRun bool
 		admitted   = c.throttle.admitted.Load()
 	)
 	for {
-		if err := c.throttle.wait(ctx, delay); err != nil {
-			failure := c.failure(r, err)
-			failure.mayHaveRun = mayHaveRun
-			return failure
-		}
 		failure := c.attempt(ctx, r, consume)
 		if failure == nil {
 			c.throttle.admitted.Add(1)
@@ -66,29 +63,29 @@ func (c *Client) retry(ctx context.Context, r *request, consume consumer) *APIEr
 		}
 		mayHaveRun = mayHaveRun || failure.mayHaveRun
 		failure.mayHaveRun = mayHaveRun
-		if !failure.transient || (mayHaveRun && !r.repeatable) || ctx.Err() != nil {
+		if !failure.transient || (mayHaveRun && !r.repeatable) || c.config.MaxRetries == 0 {
 			return failure
 		}
 
-		// A rate limit that is letting other calls through is a queue, not a
-		// fault, so waiting in it uses up no retry.
 		limited := failure.Status == http.StatusTooManyRequests && !failure.is("wiki_queue_full")
-		if now := c.throttle.admitted.Load(); limited && now != admitted && c.config.MaxRetries > 0 {
-			admitted = now
-			delays.Reset()
-		} else {
-			retries++
-		}
-		delay = failure.retryAfter + delays.NextBackOff()
-		if failure.retryAfter > maxRetryWait || waited+delay > maxRetryWait {
-			failure.Message += fmt.Sprintf(" (not retried: that would mean waiting over %s)", maxRetryWait)
-			return failure
-		}
-		waited += delay
-		if limited {
+		if limited && failure.retryAfter <= maxRetryWait {
 			c.throttle.pause(failure.retryAfter)
 		}
-		if retries > c.config.MaxRetries {
+		// A rate limit that is letting other calls through is a queue, not a
+		// fault, so waiting in it uses up no retry.
+		if now := c.throttle.admitted.Load(); limited && now != admitted {
+			admitted = now
+			delays.Reset()
+		} else if retries++; retries > c.config.MaxRetries {
+			return failure
+		}
+
+		delay := min(max(failure.retryAfter, c.throttle.remaining()), maxRetryWait) + delays.NextBackOff()
+		if waited += delay; waited > maxRetryWait {
+			failure.Message += fmt.Sprintf(" (given up: retrying would mean waiting over %s)", maxRetryWait)
+			return failure
+		}
+		if failure.cause = sleep(ctx, delay); failure.cause != nil {
 			return failure
 		}
 	}
@@ -110,15 +107,10 @@ func (t *throttle) pause(d time.Duration) {
 	}
 }
 
-// wait sleeps for delay, and then for what remains of a pause.
-func (t *throttle) wait(ctx context.Context, delay time.Duration) error {
-	if err := sleep(ctx, delay); err != nil {
-		return err
-	}
+func (t *throttle) remaining() time.Duration {
 	t.mu.Lock()
-	until := t.until
-	t.mu.Unlock()
-	return sleep(ctx, time.Until(until))
+	defer t.mu.Unlock()
+	return max(0, time.Until(t.until))
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

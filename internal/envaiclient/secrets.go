@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
+
+	"terraform-provider-envai/internal/plaintext"
 )
 
 const (
@@ -51,21 +52,8 @@ func (s *secrets) redact(text string) string {
 
 // clean makes foreign text one short line with no secret or control character.
 func (s *secrets) clean(text string) string {
-	text = strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case !unicode.IsGraphic(r):
-			return -1
-		}
-		return r
-	}, s.redact(text))
-	// Dropping characters can join the halves of a secret.
-	text = s.redact(text)
-	if runes := []rune(text); len(runes) > maxTextRunes {
-		return string(runes[:maxTextRunes]) + "…"
-	}
-	return text
+	// Cleaning can change a secret, or join the halves of one.
+	return plaintext.Line(s.redact(plaintext.Clean(s.redact(text))), maxTextRunes)
 }
 
 // Redact masks every credential that the client knows of in text.

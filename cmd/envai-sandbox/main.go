@@ -69,6 +69,7 @@ func parseFlags(args []string, help io.Writer) (sandbox.Options, error) {
 		}
 		return err
 	})
+	turnsFile := flags.String("turns", "", "YAML or JSON `file` that scripts the answers to messages")
 
 	flags.SetOutput(io.Discard)
 	err := flags.Parse(args)
@@ -81,6 +82,8 @@ func parseFlags(args []string, help io.Writer) (sandbox.Options, error) {
 		err = fmt.Errorf("unexpected argument %q", flags.Arg(0))
 	case options.Latency < 0 || options.RateLimit < 0:
 		err = errors.New("-latency and -rate-limit cannot be negative")
+	case *turnsFile != "":
+		options.Turns, err = sandbox.LoadTurns(*turnsFile)
 	}
 	return options, err
 }

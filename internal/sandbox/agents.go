@@ -28,8 +28,15 @@ type toolRef struct {
 	sent json.RawMessage
 }
 
-func (a *agent) enables(tool string) bool {
-	return slices.ContainsFunc(a.externalTools, func(ref toolRef) bool { return ref.name == tool })
+func names(refs []toolRef, tool string) bool {
+	return slices.ContainsFunc(refs, func(ref toolRef) bool { return ref.name == tool })
+}
+
+func (a *agent) modelOr(fallback string) string {
+	if a.model == nil {
+		return fallback
+	}
+	return *a.model
 }
 
 func (s *Server) agentView(a *agent) fields {

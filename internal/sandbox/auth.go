@@ -24,6 +24,7 @@ type Credentials struct {
 type project struct {
 	id, companyID           string
 	userID, email, password string
+	turns                   []*turn // kept for accounting when their chats go
 }
 
 // NewProject adds a tenant that owns nothing but its first key.
@@ -107,9 +108,7 @@ type session struct {
 
 // ExpireSessions signs everyone out.
 func (s *Server) ExpireSessions() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	clear(s.sessions)
+	s.locked(func() { clear(s.sessions) })
 }
 
 func (s *Server) sessionOf(c *call) *session {

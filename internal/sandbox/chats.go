@@ -4,17 +4,20 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"time"
 )
-
-// chatCleanupTime is how long a deleted chat blocks its team, under [Quirks.ChatCleanupBlocksTeam].
-const chatCleanupTime = 300 * time.Millisecond
 
 type chat struct {
 	record
 	workspace *workspace
 	team      *team
 	title     *string
+
+	stream
+	turns      []*turn
+	active     *turn
+	accepted   map[string]accepted // by idempotency key
+	totals     usage
+	hasContext bool
 }
 
 func (s *Server) chatView(ch *chat) fields {
@@ -55,7 +58,8 @@ func (s *Server) createChat(c *call, w *workspace) (*reply, error) {
 	if err := f.err(); err != nil {
 		return nil, err
 	}
-	ch := &chat{record: s.newRecord("cht", c), workspace: w, team: t}
+	ch := &chat{record: s.newRecord("cht", c), workspace: w, team: t, accepted: map[string]accepted{}}
+	ch.listeners = map[*listener]bool{}
 	s.chats.add(ch)
 	w.chats[ch.id] = ch
 	t.chats++
@@ -77,15 +81,20 @@ func (s *Server) updateChat(c *call, ch *chat) (*reply, error) {
 }
 
 func (s *Server) deleteChat(_ *call, ch *chat) (*reply, error) {
+	if ch.active != nil {
+		return nil, turnInProgress()
+	}
 	s.removeChat(ch)
 	return s.cleanup("chat", ch.id), nil
 }
 
 func (s *Server) removeChat(ch *chat) {
+	ch.detach(endCleanly)
+	ch.window = nil
 	s.chats.remove(ch)
 	delete(ch.workspace.chats, ch.id)
 	ch.team.chats--
 	if s.quirks.ChatCleanupBlocksTeam {
-		ch.team.cleanupUntil = s.now().Add(chatCleanupTime)
+		ch.team.cleanupUntil = s.now().Add(moment)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"time"
 )
 
 // Quirks switches on behaviours that the contract leaves open. The zero value
@@ -52,6 +53,14 @@ type Quirks struct {
 	SubagentMembersOnly bool `quirk:"subagent-members-only"`
 	// ChatCleanupBlocksTeam keeps a deleted chat blocking its team's deletion for a moment.
 	ChatCleanupBlocksTeam bool `quirk:"chat-cleanup-blocks-team"`
+	// LateFirstPing sends a stream's first ping after a moment, not at once.
+	LateFirstPing bool `quirk:"late-first-ping"`
+	// SlowCancel keeps a cancelled turn running for a moment.
+	SlowCancel bool `quirk:"slow-cancel"`
+	// ClientToolsBracketed puts agent.tool.start and agent.tool.complete around client tools too.
+	ClientToolsBracketed bool `quirk:"client-tools-bracketed"`
+	// TurnModelIgnored has the 65-operation generation ignore a message's model, not refuse it.
+	TurnModelIgnored bool `quirk:"turn-model-ignored"`
 
 	// CaseInsensitiveNames takes "Writer" and "writer" for the same name.
 	CaseInsensitiveNames bool `quirk:"case-insensitive-names,refuses"`
@@ -64,6 +73,9 @@ type Quirks struct {
 	// ModeChangeBlocked refuses to change the mode of an agent that is in a team.
 	ModeChangeBlocked bool `quirk:"mode-change-blocked,refuses"`
 }
+
+// moment is how long the quirks that are about timing last.
+const moment = 200 * time.Millisecond
 
 // AllQuirks turns on every quirk that a correct client rides through unnoticed,
 // which is all but those that refuse an otherwise valid request.

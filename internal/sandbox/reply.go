@@ -13,6 +13,7 @@ type reply struct {
 	status int
 	header http.Header
 	body   []byte
+	stream func(http.ResponseWriter) // sends a body of unknown length, with the lock released
 }
 
 func (r *reply) Error() string { return string(r.body) }
@@ -38,6 +39,9 @@ func (r *reply) with(header, value string) *reply {
 func (r *reply) write(w http.ResponseWriter) {
 	r.writeHeader(w)
 	_, _ = w.Write(r.body)
+	if r.stream != nil {
+		r.stream(w)
+	}
 }
 
 func (r *reply) writeHeader(w http.ResponseWriter) {

@@ -35,6 +35,8 @@ const (
 	version2                        // serves contract 2, which is also what no version header means
 	version3                        // serves contract 3
 	unlocked                        // the handler streams, and takes the lock itself
+
+	gateway = bearerOnly | version3
 )
 
 type route struct {
@@ -50,7 +52,7 @@ func (s *Server) routes() []route {
 		{"GET /up", public, s.health},
 		{"GET /models", 0, s.listModels},
 		{"GET /capabilities", bearerOnly | version2, s.capabilities},
-		{"GET /atp/v3/capabilities", bearerOnly | version3, s.capabilities},
+		{"GET /atp/v3/capabilities", gateway, s.capabilities},
 
 		{"GET /auth/csrf", currentOnly | public, s.csrfToken},
 		{"POST /auth/login", currentOnly | public, s.login},
@@ -92,6 +94,19 @@ func (s *Server) routes() []route {
 		{"GET /workspaces/{workspace}/chats/{chat}", 0, on(s.findChat, s.getChat)},
 		{"PUT /workspaces/{workspace}/chats/{chat}", currentOnly, on(s.findChat, s.updateChat)},
 		{"DELETE /workspaces/{workspace}/chats/{chat}", currentOnly, on(s.findChat, s.deleteChat)},
+		{"GET /workspaces/{workspace}/chats/{chat}/completions", version2 | version3, on(s.findChat, s.listCompletions)},
+		{"GET /workspaces/{workspace}/chats/{chat}/completions/{completion}", version2 | version3, on(s.findChat, s.getCompletion)},
+
+		{"GET /.well-known/jwks.json", public, s.jwks},
+		{"GET /chats/{chat}/events", bearerOnly | version2, on(s.findGatewayChat, s.streamEvents)},
+		{"GET /atp/v3/chats/{chat}/events", gateway, on(s.findGatewayChat, s.streamEvents)},
+		{"POST /atp/v3/chats/{chat}/messages", gateway, on(s.findGatewayChat, s.sendMessage)},
+		{"POST /atp/v3/chats/{chat}/cancel", gateway, on(s.findGatewayChat, s.cancelTurn)},
+		{"POST /atp/v3/chats/{chat}/steer", gateway, on(s.findGatewayChat, s.steerTurn)},
+		{"POST /atp/v3/chats/{chat}/tool-output", gateway, on(s.findGatewayChat, s.resolveTool)},
+		{"POST /atp/v3/chats/{chat}/approval", gateway, on(s.findGatewayChat, s.resolveApproval)},
+		{"POST /atp/v3/chats/{chat}/fork", gateway, on(s.findGatewayChat, s.forkChat)},
+		{"POST /atp/v3/chats/{chat}/restore", gateway, on(s.findGatewayChat, s.restoreChat)},
 	}
 }
 

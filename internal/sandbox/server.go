@@ -8,6 +8,7 @@ package sandbox
 
 import (
 	"cmp"
+	"context"
 	"crypto/ed25519"
 	"fmt"
 	"math/rand/v2"
@@ -52,6 +53,13 @@ type Options struct {
 	Seed uint64
 	// NoRequestLog keeps the memory of a long-running server flat.
 	NoRequestLog bool
+
+	// Turns scripts the answers to messages.
+	Turns []Turn
+	// FirstPingDelay holds back a stream's first ping, and PingInterval (10 s by default) separates the rest.
+	FirstPingDelay, PingInterval time.Duration
+	// ReplayWindow is the number of events that a chat keeps, 10,000 by default.
+	ReplayWindow int
 }
 
 // Server is a running sandbox. Its methods are safe for concurrent use.
@@ -64,15 +72,18 @@ type Server struct {
 	// Credentials belong to the project that the server starts with.
 	Credentials Credentials
 
-	quirks   Quirks
 	network  *network
 	servers  []*http.Server
-	closed   chan struct{}
-	close    sync.Once
+	lifetime context.Context // ends on Close
+	stop     context.CancelFunc
 	tokenKey ed25519.PrivateKey
+
+	firstPingDelay, pingInterval time.Duration
+	replayWindow                 int
 
 	mu         sync.Mutex // guards everything below, and all that it points to
 	generation Generation
+	quirks     Quirks
 	clockSkew  time.Duration
 	random     *rand.Rand
 	catalog    []*model
@@ -85,22 +96,34 @@ type Server struct {
 	agents     table[*agent]
 	teams      table[*team]
 	chats      table[*chat]
+
+	script      []Turn
+	signingKeys []signingKey // the last one signs
+	history     History
 }
 
 // Start listens on loopback and serves until Close.
 func Start(options Options) (*Server, error) {
 	s := &Server{
 		quirks:     options.Quirks,
-		closed:     make(chan struct{}),
 		tokenKey:   newPrivateKey(),
 		generation: options.Generation,
 		random:     rand.New(rand.NewPCG(options.Seed, 0)), //nolint:gosec // Only shuffles lists.
 		catalog:    newCatalog(),
 		sessions:   map[string]*session{},
 		tokens:     map[tokenDigest]*apiKey{},
+
+		firstPingDelay: options.FirstPingDelay,
+		pingInterval:   cmp.Or(options.PingInterval, defaultPingInterval),
+		replayWindow:   cmp.Or(options.ReplayWindow, defaultReplayWindow),
 	}
+	if err := s.SetTurns(options.Turns...); err != nil {
+		return nil, err
+	}
+	s.lifetime, s.stop = context.WithCancel(context.Background())
+	s.signingKeys = []signingKey{s.newSigningKey()}
 	s.Credentials = s.NewProject()
-	s.network = newNetwork(options, s.closed)
+	s.network = newNetwork(options, s.lifetime.Done())
 
 	api := s.handler()
 	var err error
@@ -136,26 +159,26 @@ func (s *Server) listen(addr string, handler http.Handler) (string, error) {
 
 // Close stops the server and cuts every open connection.
 func (s *Server) Close() {
-	s.close.Do(func() {
-		close(s.closed)
-		for _, server := range s.servers {
-			_ = server.Close()
-		}
-	})
+	for _, server := range s.servers {
+		_ = server.Close()
+	}
+	s.stop()
+}
+
+func (s *Server) locked(do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	do()
 }
 
 // Advance moves the server's clock forward, so that keys expire.
 func (s *Server) Advance(d time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.clockSkew += d
+	s.locked(func() { s.clockSkew += d })
 }
 
 // SetQuirks changes how later requests are treated. Stored objects stay as they are.
 func (s *Server) SetQuirks(quirks Quirks) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.quirks = quirks
+	s.locked(func() { s.quirks = quirks })
 }
 
 // Upgrade turns a 65-operation server into a current one. Objects keep their

@@ -64,6 +64,11 @@ func (s *Server) saveWorkspace(c *call, w *workspace, status int, required ...st
 
 func (s *Server) deleteWorkspace(_ *call, w *workspace) (*reply, error) {
 	for _, ch := range w.chats {
+		if ch.active != nil {
+			return nil, turnInProgress()
+		}
+	}
+	for _, ch := range w.chats {
 		s.removeChat(ch)
 	}
 	s.workspaces.remove(w)

@@ -44,19 +44,13 @@ func (s *Server) getChat(_ *call, ch *chat) (*reply, error) {
 }
 
 func (s *Server) createChat(c *call, w *workspace) (*reply, error) {
-	f, err := s.cleanForm(c)
+	teamID, err := s.soleField(c, "team_id")
 	if err != nil {
 		return nil, err
 	}
-	var teamID string
-	f.require("team_id")
-	sent := f.text("team_id", maxName, &teamID)
 	t, ok := s.teams.byID(c.project, teamID)
-	if sent && !ok {
-		f.refuse("team_id", "must name one of your teams")
-	}
-	if err := f.err(); err != nil {
-		return nil, err
+	if !ok {
+		return nil, invalid("team_id", "The team_id field must name one of your teams.")
 	}
 	ch := &chat{record: s.newRecord("cht", c), workspace: w, team: t, accepted: map[string]accepted{}}
 	ch.listeners = map[*listener]bool{}

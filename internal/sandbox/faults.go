@@ -86,8 +86,9 @@ func (s *Server) Inject(faults ...Fault) {
 	}
 }
 
-// ClearFaults disarms every fault.
+// ClearFaults disarms every fault, those of the wiki too.
 func (s *Server) ClearFaults() {
+	s.locked(func() { s.wikiFaults = nil })
 	s.network.mu.Lock()
 	defer s.network.mu.Unlock()
 	s.network.faults = nil

@@ -60,6 +60,18 @@ func (s *Server) cleanForm(c *call, verbatim ...string) (*form, error) {
 	return f, nil
 }
 
+// soleField reads a body that has one required string and nothing else.
+func (s *Server) soleField(c *call, name string) (string, error) {
+	f, err := s.cleanForm(c)
+	if err != nil {
+		return "", err
+	}
+	var text string
+	f.require(name)
+	f.text(name, unlimited, &text)
+	return text, f.err()
+}
+
 func (f *form) refuse(name, problem string, args ...any) {
 	name = f.prefix + name
 	f.problems[name] = append(f.problems[name], "The "+name+" field "+fmt.Sprintf(problem, args...)+".")

@@ -198,14 +198,8 @@ func (s *Server) resolveApproval(c *call, _ *chat) (*reply, error) {
 }
 
 func (s *Server) forkChat(c *call, source *chat) (*reply, error) {
-	f, err := c.form()
+	id, err := s.soleField(c, "destination_chat_id")
 	if err != nil {
-		return nil, err
-	}
-	var id string
-	f.require("destination_chat_id")
-	f.text("destination_chat_id", maxName, &id)
-	if err := f.err(); err != nil {
 		return nil, err
 	}
 	destination := source.workspace.chats[id]

@@ -9,7 +9,7 @@ import (
 
 // Quirks switches on behaviours that the contract leaves open. The zero value
 // is the plainest reading. Each tag gives the switch's name on the command
-// line; "refuses" marks those that turn down an otherwise valid request.
+// line; "apart" marks those that [AllQuirks] leaves off.
 type Quirks struct {
 	// TrimStrings trims every string of a request, nested ones too. A system prompt is always trimmed.
 	TrimStrings bool `quirk:"trim-strings"`
@@ -61,28 +61,54 @@ type Quirks struct {
 	ClientToolsBracketed bool `quirk:"client-tools-bracketed"`
 	// TurnModelIgnored has the 65-operation generation ignore a message's model, not refuse it.
 	TurnModelIgnored bool `quirk:"turn-model-ignored"`
+	// TrimFileContent trims both ends of a workspace file.
+	TrimFileContent bool `quirk:"trim-file-content"`
+	// MemoryFilePresent starts each workspace with a /MEMORY.md.
+	MemoryFilePresent bool `quirk:"memory-file-present"`
+	// DescriptorLeadingSlash keeps the leading slash in a file's returned path.
+	DescriptorLeadingSlash bool `quirk:"descriptor-leading-slash"`
+	// EmptiedParentsRemain keeps a directory after its last file is deleted.
+	EmptiedParentsRemain bool `quirk:"emptied-parents-remain"`
+	// InvalidPathType refuses a bad path as invalid_path, not validation_error.
+	InvalidPathType bool `quirk:"invalid-path-type"`
+	// WithdrawTwiceConflict answers 409 to withdrawing a withdrawn source.
+	WithdrawTwiceConflict bool `quirk:"withdraw-twice-conflict"`
+	// TombstonesExpire answers 404 for a source that an outbox run has deleted.
+	TombstonesExpire bool `quirk:"tombstones-expire"`
+	// IdleDaysOmitted leaves days with no turns out of the usage report.
+	IdleDaysOmitted bool `quirk:"idle-days-omitted"`
 
 	// CaseInsensitiveNames takes "Writer" and "writer" for the same name.
-	CaseInsensitiveNames bool `quirk:"case-insensitive-names,refuses"`
+	CaseInsensitiveNames bool `quirk:"case-insensitive-names,apart"`
 	// MemberDeleteBlocked refuses to delete a member, rather than dropping it from its teams.
-	MemberDeleteBlocked bool `quirk:"member-delete-blocked,refuses"`
+	MemberDeleteBlocked bool `quirk:"member-delete-blocked,apart"`
 	// ToolDeleteBlocked refuses to delete a tool that an agent names.
-	ToolDeleteBlocked bool `quirk:"tool-delete-blocked,refuses"`
+	ToolDeleteBlocked bool `quirk:"tool-delete-blocked,apart"`
 	// UnknownToolsRefused refuses an agent that names a tool that does not exist.
-	UnknownToolsRefused bool `quirk:"unknown-tools-refused,refuses"`
+	UnknownToolsRefused bool `quirk:"unknown-tools-refused,apart"`
 	// ModeChangeBlocked refuses to change the mode of an agent that is in a team.
-	ModeChangeBlocked bool `quirk:"mode-change-blocked,refuses"`
+	ModeChangeBlocked bool `quirk:"mode-change-blocked,apart"`
+	// FinalNewlineCountsAsLine refuses a file of 1,000 lines that ends in a newline.
+	FinalNewlineCountsAsLine bool `quirk:"final-newline-counts-as-line,apart"`
+	// MemoryFileUndeletable refuses to delete /MEMORY.md.
+	MemoryFileUndeletable bool `quirk:"memory-file-undeletable,apart"`
+	// WikiReadOnly refuses writes anywhere under /wiki, not only in its managed directories.
+	WikiReadOnly bool `quirk:"wiki-read-only,apart"`
+	// SkillLimitInBytes counts a skill's 65,535 in bytes, not characters.
+	SkillLimitInBytes bool `quirk:"skill-limit-in-bytes,apart"`
+	// PendingSourcesUnlisted lists a source in wiki_sources only once it is indexed.
+	PendingSourcesUnlisted bool `quirk:"pending-sources-unlisted,apart"`
 }
 
 // moment is how long the quirks that are about timing last.
 const moment = 200 * time.Millisecond
 
 // AllQuirks turns on every quirk that a correct client rides through unnoticed,
-// which is all but those that refuse an otherwise valid request.
+// which is all but those that refuse a valid request or hide an object.
 func AllQuirks() Quirks {
 	var quirks Quirks
 	for _, s := range quirks.switches() {
-		*s.on = !s.refuses
+		*s.on = !s.apart
 	}
 	return quirks
 }
@@ -100,7 +126,7 @@ func QuirkNames() []string {
 func (q *Quirks) Enable(name string) error {
 	found := false
 	for _, s := range q.switches() {
-		if s.name == name || name == "all" && !s.refuses {
+		if s.name == name || name == "all" && !s.apart {
 			*s.on, found = true, true
 		}
 	}
@@ -111,16 +137,16 @@ func (q *Quirks) Enable(name string) error {
 }
 
 type quirkSwitch struct {
-	name    string
-	refuses bool
-	on      *bool
+	name  string
+	apart bool
+	on    *bool
 }
 
 func (q *Quirks) switches() []quirkSwitch {
 	var switches []quirkSwitch
 	for field, value := range reflect.ValueOf(q).Elem().Fields() {
-		name, refuses := strings.CutSuffix(field.Tag.Get("quirk"), ",refuses")
-		switches = append(switches, quirkSwitch{name, refuses, value.Addr().Interface().(*bool)})
+		name, apart := strings.CutSuffix(field.Tag.Get("quirk"), ",apart")
+		switches = append(switches, quirkSwitch{name, apart, value.Addr().Interface().(*bool)})
 	}
 	return switches
 }

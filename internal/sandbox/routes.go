@@ -107,6 +107,27 @@ func (s *Server) routes() []route {
 		{"POST /atp/v3/chats/{chat}/approval", gateway, on(s.findGatewayChat, s.resolveApproval)},
 		{"POST /atp/v3/chats/{chat}/fork", gateway, on(s.findGatewayChat, s.forkChat)},
 		{"POST /atp/v3/chats/{chat}/restore", gateway, on(s.findGatewayChat, s.restoreChat)},
+
+		{"GET /workspaces/{workspace}/files", 0, on(s.findWorkspace, s.indexFiles)},
+		{"POST /workspaces/{workspace}/files", 0, on(s.findWorkspace, s.createFile)},
+		{"PUT /workspaces/{workspace}/files", 0, on(s.findWorkspace, s.updateFile)},
+		{"DELETE /workspaces/{workspace}/files", 0, on(s.findWorkspace, s.deleteFile)},
+
+		{"POST /workspaces/{workspace}/files/sources", version3 | unlocked, s.uploadSource},
+		{"GET /workspaces/{workspace}/files/sources/{source}", version3, on(s.findWorkspace, s.getSource)},
+		{"POST /workspaces/{workspace}/wiki/outbox/files", version3, on(s.findWorkspace, s.withdrawSource)},
+		{"POST /workspaces/{workspace}/wiki/inbox/runs", version3, on(s.findWorkspace, s.startRun(inbox))},
+		{"POST /workspaces/{workspace}/wiki/outbox/runs", version3, on(s.findWorkspace, s.startRun(outbox))},
+		{"POST /workspaces/{workspace}/wiki/syncs", version3, on(s.findWorkspace, s.startRun(syncKind))},
+		{"GET /workspaces/{workspace}/wiki/operations/{operation}", version3, on(s.findWorkspace, s.getRun)},
+		{"GET /workspaces/{workspace}/wiki/categories", version3, on(s.findWorkspace, s.listCategories)},
+
+		{"POST /projects/{project}/skills", currentOnly, on(s.findProject, s.createSkill)},
+		{"GET /projects/{project}/skills", currentOnly, on(s.findProject, s.listSkills)},
+		{"GET /projects/{project}/skills/{skill}", currentOnly, on(s.findSkill, s.getSkill)},
+		{"PUT /projects/{project}/skills/{skill}", currentOnly, on(s.findSkill, s.updateSkill)},
+		{"DELETE /projects/{project}/skills/{skill}", currentOnly, on(s.findSkill, s.deleteSkill)},
+		{"GET /projects/{project}/usage", currentOnly, on(s.findProject, s.projectUsage)},
 	}
 }
 

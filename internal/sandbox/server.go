@@ -96,10 +96,12 @@ type Server struct {
 	agents     table[*agent]
 	teams      table[*team]
 	chats      table[*chat]
+	skills     table[*skill]
 
 	script      []Turn
 	signingKeys []signingKey // the last one signs
 	history     History
+	wikiFaults  []*armedWikiFault
 }
 
 // Start listens on loopback and serves until Close.

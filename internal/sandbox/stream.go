@@ -44,7 +44,7 @@ type envelope struct {
 }
 
 func (s *Server) frame(ch *chat, e envelope) []byte {
-	e.V, e.ID, e.Time, e.ChatID = cmp.Or(e.V, 3), s.newID("evt"), s.now(), ch.id
+	e.ID, e.Time, e.ChatID = cmp.Or(e.ID, s.newID("evt")), s.now(), ch.id
 	return slices.Concat([]byte("data: "), encode(e), []byte("\n\n"))
 }
 
@@ -177,6 +177,6 @@ func (s *Server) feed(ctx context.Context, w http.ResponseWriter, ch *chat, l *l
 func (s *Server) ping(ch *chat, l *listener) {
 	if ch.listeners[l] {
 		l.pinged = true
-		l.send(s.frame(ch, envelope{Type: "ping", Data: fields{}}))
+		l.send(s.frame(ch, envelope{V: 3, Type: "ping", Data: fields{}}))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -86,14 +87,17 @@ const (
 func tokens(bytes int) int { return (bytes + 3) / 4 }
 
 func (t *turn) emit(by *instance, eventType string, payload any) {
-	if t.chat.dead {
-		return
-	}
-	e := envelope{TurnID: &t.id, Agent: by, Type: eventType, Data: payload}
+	t.publish(envelope{Agent: by, Type: eventType, Data: payload})
+}
+
+func (t *turn) publish(e envelope) {
+	e.V, e.TurnID = 3, &t.id
 	if t.script.Legacy {
 		e.V = 2
 	}
-	t.server.publish(t.chat, e, t.takeGlitch(eventType))
+	if !t.chat.dead {
+		t.server.publish(t.chat, e, t.takeGlitch(e.Type))
+	}
 }
 
 // begin emits the turn's opening events and plays the rest in the background.
@@ -211,9 +215,10 @@ func (t *turn) end(err error) {
 	totals.add(t.usage)
 	payload["turn_id"], payload["usage"], payload["cost"] = t.id, t.usage.view(t.duration), t.usage.cost()
 	payload["chat_usage"], payload["chat_cost"] = totals.view(t.duration), totals.cost()
+	eventID := t.server.newID("evt")
+	t.snapshot = fields{"event_id": eventID, "occurred_at": t.updatedAt, "event_type": t.terminal, "data": maps.Clone(payload)}
 	if !t.script.Legacy {
 		payload["billing"], payload["usage_cost"] = inactiveBilling, t.server.usageCost(t.usage.cost())
 	}
-	t.snapshot = fields{"event_id": t.server.newID("evt"), "occurred_at": t.updatedAt, "event_type": t.terminal, "data": payload}
-	t.emit(nil, t.terminal, payload)
+	t.publish(envelope{ID: eventID, Type: t.terminal, Data: payload})
 }

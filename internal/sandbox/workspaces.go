@@ -10,6 +10,8 @@ type workspace struct {
 	name     string
 	metadata json.RawMessage
 	chats    map[string]*chat
+	files    *node
+	wiki     *wiki
 }
 
 func (s *Server) workspaceView(w *workspace) fields {
@@ -29,7 +31,10 @@ func (s *Server) getWorkspace(_ *call, w *workspace) (*reply, error) {
 }
 
 func (s *Server) createWorkspace(c *call) (*reply, error) {
-	w := &workspace{record: s.newRecord("wsp", c), metadata: json.RawMessage("[]"), chats: map[string]*chat{}}
+	w := &workspace{
+		record: s.newRecord("wsp", c), metadata: json.RawMessage("[]"),
+		chats: map[string]*chat{}, files: s.newFileTree(), wiki: newWiki(),
+	}
 	return s.saveWorkspace(c, w, http.StatusCreated, "name")
 }
 

@@ -19,6 +19,8 @@ const (
 	MaxFileLines       = 1000
 	MaxMemoryLength    = 12_000
 	MaxWikiSourceBytes = 1_000_000_000
+
+	MaxDirectoryEntries = 500 // a listing stops there, and does not say so
 )
 
 // The modes of an agent.
@@ -50,17 +52,15 @@ func idPattern(prefix string) *regexp.Regexp {
 	return regexp.MustCompile(`^` + prefix + `_[0-9A-Za-z]{26}$`)
 }
 
-// ReservedToolNames belong to built-in tools on both generations of the API.
+// ReservedToolNames belong to built-in tools. The 65-operation contract still
+// allows "cron", but a tool of that name would not survive a server upgrade.
 var ReservedToolNames = []string{
 	"read", "list", "stat", "write", "execute",
 	"wiki_read", "wiki_ls", "wiki_write",
 	"skill_read", "skill_list", "skill_write",
 	"exa_search", "exa_contents", "calculator", "convert_units",
-	"delegate_task", "set_chat_title",
+	"delegate_task", "set_chat_title", "cron",
 }
-
-// CronToolName is reserved on the current generation only.
-const CronToolName = "cron"
 
 // ReservedSkillNames belong to built-in skills.
 var ReservedSkillNames = []string{

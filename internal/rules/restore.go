@@ -31,8 +31,8 @@ func restoreSchema(stored any) any {
 			schema[keyword] = restoreObject(value, restoreSchema)
 		case "dependentRequired":
 			schema[keyword] = restoreObject(value, func(names any) any { return names })
-		case "dependencies": // a list of names, or a schema; empty, they mean the same
-			schema[keyword] = restoreObject(value, restoreSchemas)
+		case "dependencies":
+			schema[keyword] = restoreObject(value, restoreDependency)
 		case "items", "prefixItems", "allOf", "anyOf", "oneOf":
 			schema[keyword] = restoreSchemas(value)
 		case "additionalProperties", "additionalItems", "unevaluatedProperties", "unevaluatedItems",
@@ -57,6 +57,15 @@ func restoreSchemas(stored any) any {
 		list[i] = restoreSchema(item)
 	}
 	return list
+}
+
+// restoreDependency leaves a list alone: it holds names, and an empty one
+// means the same as an empty schema.
+func restoreDependency(stored any) any {
+	if _, isList := stored.([]any); isList {
+		return stored
+	}
+	return restoreSchema(stored)
 }
 
 func restoreObject(stored any, restoreMember func(any) any) any {

@@ -72,7 +72,7 @@ func TestRestoreToolSchema(t *testing.T) {
 		`{"properties":[],"required":[],"description":null}`:    `{"description":"","properties":{},"required":[]}`,
 		`{"properties":[[],{"items":[]}]}`:                      `{"properties":{"0":{},"1":{"items":{}}}}`,
 		`{"anyOf":[[],{"not":[]}],"default":[],"const":null}`:   `{"anyOf":[{},{"not":{}}],"const":null,"default":[]}`,
-		`{"dependencies":{"a":["b"],"c":{"properties":[]}}}`:    `{"dependencies":{"a":["b"],"c":{"properties":{}}}}`,
+		`{"dependencies":{"a":[],"c":{"properties":[]}}}`:       `{"dependencies":{"a":[],"c":{"properties":{}}}}`,
 		`{"properties":{"title":{"maximum":9007199254740993}}}`: `{"properties":{"title":{"maximum":9007199254740993}}}`,
 	} {
 		if got := string(rules.RestoreToolSchema([]byte(stored))); got != want {

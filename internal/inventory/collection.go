@@ -1,0 +1,229 @@
+package inventory
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"terraform-provider-envai/internal/envaiclient"
+)
+
+// ErrGone means that the server itself said an object does not exist, or no
+// longer does. No other failure is ever reported as this.
+var ErrGone = errors.New("the object does not exist")
+
+// handful is how many objects of a kind are read one by one before the run
+// turns to the list, which in a large project is a large download.
+const handful = 5
+
+// endpoints is how the API serves one kind of object.
+type endpoints[T any] struct {
+	list func(context.Context) ([]T, error)               // nil if the kind has none; name is then key
+	get  func(ctx context.Context, key string) (T, error) // nil if the kind has none
+	key  func(T) string                                   // what the API addresses an object by
+	name func(T) string                                   // what is known of it before it is created
+	dead func(T) bool                                     // optional: still served, but over for good
+
+	uniqueNames bool
+}
+
+// Collection is what this run knows of one kind of object.
+type Collection[T any] struct {
+	endpoints[T]
+	claims
+
+	listing sync.Mutex // held while the list is fetched, so that callers share it
+	naming  sync.Map   // name to *sync.Mutex, held while an object of that name is created
+
+	mu          sync.Mutex
+	clock       moment
+	listedAt    moment // when the newest list was asked for; zero if there is none
+	listErr     error
+	directReads int
+	entries     map[string]entry[T]
+	keysByName  map[string][]string // by lower-case name; may hold keys that have moved on
+}
+
+// A moment orders what the run has learned, so that a slow reply never
+// replaces a newer fact.
+type moment uint64
+
+type entry[T any] struct {
+	object T
+	absent bool
+	at     moment
+}
+
+func newCollection[T any](api endpoints[T]) *Collection[T] {
+	return &Collection[T]{endpoints: api, entries: map[string]entry[T]{}, keysByName: map[string][]string{}}
+}
+
+// Key is what Get finds object by.
+func (c *Collection[T]) Key(object T) string { return c.key(object) }
+
+// Get returns an object as this run has seen it, or ErrGone.
+func (c *Collection[T]) Get(ctx context.Context, key string) (T, error) {
+	if known, ok := c.lookup(key); ok {
+		return c.unwrap(known)
+	}
+	if c.get != nil && (c.list == nil || c.takeDirectRead()) {
+		return c.Fetch(ctx, key)
+	}
+
+	// A list that is itself "not found" leaves it to the object's own route.
+	if err := c.ensureListed(ctx, 0); err != nil && !envaiclient.IsNotFound(err) {
+		var none T
+		return none, err
+	}
+	if known, ok := c.lookup(key); ok {
+		return c.unwrap(known)
+	}
+	return c.Fetch(ctx, key)
+}
+
+// Fetch returns an object as it is on the server now, or ErrGone.
+func (c *Collection[T]) Fetch(ctx context.Context, key string) (T, error) {
+	var none T
+	asked := c.now()
+	if c.get == nil {
+		if err := c.ensureListed(ctx, asked); err != nil {
+			return none, err
+		}
+		known, ok := c.lookup(key)
+		if !ok {
+			return none, ErrGone
+		}
+		return c.unwrap(known)
+	}
+
+	object, err := c.get(ctx, key)
+	if err != nil && !envaiclient.IsNotFound(err) {
+		return none, err
+	}
+	found := entry[T]{object: object, absent: err != nil, at: asked}
+	c.learn(key, found)
+	return c.unwrap(found)
+}
+
+// All returns every object as this run has seen it, by name and then key.
+// Revoked keys are among them.
+func (c *Collection[T]) All(ctx context.Context) ([]T, error) { return c.allSince(ctx, 0) }
+
+// FetchAll is All, from a list made after the call.
+func (c *Collection[T]) FetchAll(ctx context.Context) ([]T, error) { return c.allSince(ctx, c.now()) }
+
+func (c *Collection[T]) allSince(ctx context.Context, since moment) ([]T, error) {
+	if err := c.ensureListed(ctx, since); err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	objects := make([]T, 0, len(c.entries))
+	for _, key := range slices.Sorted(maps.Keys(c.entries)) {
+		if known := c.entries[key]; !known.absent {
+			objects = append(objects, known.object)
+		}
+	}
+	slices.SortStableFunc(objects, func(a, b T) int { return strings.Compare(c.name(a), c.name(b)) })
+	return objects, nil
+}
+
+// Expire forgets all that was read, after a write that changes this kind as a side effect.
+func (c *Collection[T]) Expire() {
+	c.listing.Lock()
+	defer c.listing.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.listedAt = 0
+	clear(c.entries)
+}
+
+// ensureListed makes sure of a list that was asked for after since.
+func (c *Collection[T]) ensureListed(ctx context.Context, since moment) error {
+	c.listing.Lock()
+	defer c.listing.Unlock()
+	c.mu.Lock()
+	listedAt, listErr := c.listedAt, c.listErr
+	c.mu.Unlock()
+	if listedAt > since {
+		return nil
+	}
+	if listErr != nil && since == 0 {
+		return listErr // it was retried; a thousand objects must not each wait for it again
+	}
+
+	asked := c.now()
+	objects, err := c.list(ctx)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if ctx.Err() == nil {
+		c.listErr = err
+	}
+	if err != nil {
+		return err
+	}
+	c.listedAt = asked
+	maps.DeleteFunc(c.entries, func(_ string, known entry[T]) bool { return known.at < asked })
+	for _, object := range objects {
+		c.learnLocked(c.key(object), entry[T]{object: object, at: asked})
+	}
+	return nil
+}
+
+func (c *Collection[T]) takeDirectRead() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.directReads++
+	return c.directReads <= handful
+}
+
+func (c *Collection[T]) now() moment {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.clock++
+	return c.clock
+}
+
+func (c *Collection[T]) lookup(key string) (entry[T], bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	known, ok := c.entries[key]
+	return known, ok
+}
+
+func (c *Collection[T]) learn(key string, fact entry[T]) {
+	if c.list == nil {
+		return // always read directly, so keeping it would only cost memory
+	}
+	if !fact.absent {
+		key = c.key(fact.object) // the server accepts an id in either case
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.learnLocked(key, fact)
+}
+
+func (c *Collection[T]) learnLocked(key string, fact entry[T]) {
+	if fact.at < c.entries[key].at {
+		return
+	}
+	c.entries[key] = fact
+	if fact.absent {
+		return
+	}
+	if name := foldName(c.name(fact.object)); !slices.Contains(c.keysByName[name], key) {
+		c.keysByName[name] = append(c.keysByName[name], key)
+	}
+}
+
+func (c *Collection[T]) unwrap(known entry[T]) (T, error) {
+	if known.absent || c.dead != nil && c.dead(known.object) {
+		var none T
+		return none, ErrGone
+	}
+	return known.object, nil
+}

@@ -1,0 +1,141 @@
+// Package inventory is what one run knows of the server: a list for each kind
+// of object, kept up to date with the run's own writes. Reading through it
+// keeps a refresh to a few requests; writing through it makes each write
+// happen at most once.
+package inventory
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"terraform-provider-envai/internal/envaiclient"
+)
+
+// Inventory is safe for concurrent use.
+type Inventory struct {
+	Workspaces *Collection[envaiclient.Workspace]
+	Tools      *Collection[envaiclient.Tool]
+	Agents     *Collection[envaiclient.Agent]
+	Teams      *Collection[envaiclient.Team]
+	APIKeys    *Collection[envaiclient.APIKey]
+	Skills     *Collection[envaiclient.Skill]
+
+	client      *envaiclient.Client
+	chats       perWorkspace[envaiclient.Chat]
+	files       perWorkspace[File]
+	wikiSources perWorkspace[envaiclient.WikiSource]
+
+	catalog      catalog
+	plannedModes sync.Map // agent id to mode
+}
+
+// New returns an inventory that has read nothing yet.
+func New(client *envaiclient.Client) *Inventory {
+	return &Inventory{
+		client: client,
+		Workspaces: newCollection(endpoints[envaiclient.Workspace]{
+			list: client.ListWorkspaces, get: client.GetWorkspace,
+			key:  func(w envaiclient.Workspace) string { return w.ID },
+			name: func(w envaiclient.Workspace) string { return w.Name },
+		}),
+		Tools: newCollection(endpoints[envaiclient.Tool]{
+			list: client.ListTools, get: client.GetTool, uniqueNames: true,
+			key:  func(t envaiclient.Tool) string { return t.Name },
+			name: func(t envaiclient.Tool) string { return t.Name },
+		}),
+		Agents: newCollection(endpoints[envaiclient.Agent]{
+			list: client.ListAgents, get: client.GetAgent, uniqueNames: true,
+			key:  func(a envaiclient.Agent) string { return a.ID },
+			name: func(a envaiclient.Agent) string { return a.Name },
+		}),
+		Teams: newCollection(endpoints[envaiclient.Team]{
+			list: client.ListTeams, get: client.GetTeam, uniqueNames: true,
+			key:  func(t envaiclient.Team) string { return t.ID },
+			name: func(t envaiclient.Team) string { return t.Name },
+		}),
+		APIKeys: newCollection(endpoints[envaiclient.APIKey]{
+			list: client.ListAPIKeys,
+			key:  func(k envaiclient.APIKey) string { return k.ID },
+			name: func(k envaiclient.APIKey) string { return k.Name },
+			dead: func(k envaiclient.APIKey) bool { return k.RevokedAt != nil },
+		}),
+		Skills: newCollection(endpoints[envaiclient.Skill]{
+			list: client.ListSkills, get: client.GetSkill, uniqueNames: true,
+			key:  func(s envaiclient.Skill) string { return s.ID },
+			name: func(s envaiclient.Skill) string { return s.Name },
+		}),
+	}
+}
+
+// Chats returns a workspace's chats. All that tells a new chat from another is its team.
+func (i *Inventory) Chats(workspaceID string) *Collection[envaiclient.Chat] {
+	return i.chats.of(workspaceID, endpoints[envaiclient.Chat]{
+		list: func(ctx context.Context) ([]envaiclient.Chat, error) { return i.client.ListChats(ctx, workspaceID) },
+		get: func(ctx context.Context, id string) (envaiclient.Chat, error) {
+			return i.client.GetChat(ctx, workspaceID, id)
+		},
+		key:  func(c envaiclient.Chat) string { return c.ID },
+		name: func(c envaiclient.Chat) string { return c.TeamID },
+	})
+}
+
+// File is a text file in a workspace.
+type File struct {
+	WorkspaceID, Path, Content string
+}
+
+// Files returns a workspace's files, by path. A directory listing has neither
+// text nor a hash, so each file costs one request.
+func (i *Inventory) Files(workspaceID string) *Collection[File] {
+	path := func(f File) string { return f.Path }
+	return i.files.of(workspaceID, endpoints[File]{
+		key: path, name: path, uniqueNames: true,
+		get: func(ctx context.Context, path string) (File, error) {
+			file, err := i.client.GetFile(ctx, workspaceID, path)
+			if err == nil && file.IsDir() {
+				err = fmt.Errorf("%q is a directory on the server", path)
+			}
+			return File{WorkspaceID: workspaceID, Path: path, Content: file.Content}, err
+		},
+	})
+}
+
+// WikiSources returns a workspace's wiki sources. The API has no list of them.
+func (i *Inventory) WikiSources(workspaceID string) *Collection[envaiclient.WikiSource] {
+	id := func(s envaiclient.WikiSource) string { return s.FileID }
+	return i.wikiSources.of(workspaceID, endpoints[envaiclient.WikiSource]{
+		key: id, name: id, dead: envaiclient.WikiSource.Withdrawn,
+		get: func(ctx context.Context, id string) (envaiclient.WikiSource, error) {
+			return i.client.GetWikiSource(ctx, workspaceID, id)
+		},
+	})
+}
+
+type perWorkspace[T any] struct {
+	mu          sync.Mutex
+	collections map[string]*Collection[T]
+}
+
+func (p *perWorkspace[T]) of(workspaceID string, api endpoints[T]) *Collection[T] {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.collections == nil {
+		p.collections = map[string]*Collection[T]{}
+	}
+	if p.collections[workspaceID] == nil {
+		p.collections[workspaceID] = newCollection(api)
+	}
+	return p.collections[workspaceID]
+}
+
+// PlanMode notes that this run is changing an agent's mode. A team depends on
+// its agents, so it is planned after them.
+func (i *Inventory) PlanMode(agentID, mode string) { i.plannedModes.Store(agentID, mode) }
+
+// PlannedMode returns what PlanMode noted. The mode is "" if it is not known yet.
+func (i *Inventory) PlannedMode(agentID string) (mode string, changing bool) {
+	stored, changing := i.plannedModes.Load(agentID)
+	mode, _ = stored.(string)
+	return mode, changing
+}

@@ -1,0 +1,184 @@
+package inventory
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"terraform-provider-envai/internal/envaiclient"
+)
+
+// A Write is sent at most once. The API has no idempotency keys here, so when
+// the reply is lost, reading back is the only way to learn what happened.
+type Write[T any] struct {
+	// Name is the name that the write gives, if it gives one.
+	Name string
+	// Send makes the request.
+	Send func(context.Context) (T, error)
+	// Landed reports whether an object holds what Send wrote.
+	Landed func(T) bool
+}
+
+// UnprovenError is a write that may or may not have run.
+type UnprovenError struct {
+	Cause    error // why there was no reply
+	ReadBack error // why reading back did not settle it
+}
+
+func (e *UnprovenError) Error() string {
+	return fmt.Sprintf("%v\n\nThe request may have run, so it was not sent again. Reading back did not settle it: %v.",
+		e.Cause, e.ReadBack)
+}
+
+var errNotLanded = errors.New("the server does not show the change")
+
+// Create makes an object and never adopts one: after a lost reply, only an
+// object that was absent before the call can be ours.
+func (c *Collection[T]) Create(ctx context.Context, write Write[T]) (T, error) {
+	var none T
+	// One at a time for a name, or two of ours could be taken for each other.
+	stored, _ := c.naming.LoadOrStore(write.Name, new(sync.Mutex))
+	lock, _ := stored.(*sync.Mutex)
+	lock.Lock()
+	defer lock.Unlock()
+
+	var before []string
+	var err error
+	if c.uniqueNames {
+		err = c.awaitFreeName(ctx, write.Name)
+	} else {
+		before, err = c.keysNamed(ctx, write.Name, c.now())
+	}
+	if err != nil {
+		return none, err
+	}
+	return c.send(ctx, "", write, func(ctx context.Context) (T, error) { return c.findNew(ctx, write, before) })
+}
+
+func (c *Collection[T]) findNew(ctx context.Context, write Write[T], before []string) (T, error) {
+	var none T
+	objects, err := c.alike(ctx, write.Name, c.now())
+	if err != nil {
+		return none, err
+	}
+	var keys []string
+	objects = slices.DeleteFunc(objects, func(object T) bool {
+		key := c.key(object)
+		if slices.Contains(before, key) || c.isClaimed(key) && !c.uniqueNames {
+			return true
+		}
+		keys = append(keys, key)
+		return false
+	})
+	switch {
+	case len(objects) == 0:
+		return none, errNotLanded
+	case len(objects) > 1 || !write.Landed(objects[0]):
+		return none, backoff.Permanent(fmt.Errorf("it may be %s", strings.Join(keys, " or ")))
+	}
+	return objects[0], nil
+}
+
+// Update changes the object with this key.
+func (c *Collection[T]) Update(ctx context.Context, key string, write Write[T]) (T, error) {
+	if write.Name != "" && c.uniqueNames {
+		if err := c.awaitFreeName(ctx, write.Name); err != nil {
+			var none T
+			return none, err
+		}
+	}
+	return c.send(ctx, key, write, func(ctx context.Context) (T, error) {
+		object, err := c.Fetch(ctx, key)
+		if err == nil && !write.Landed(object) {
+			err = errNotLanded
+		}
+		return object, err
+	})
+}
+
+func (c *Collection[T]) send(ctx context.Context, key string, write Write[T], find func(context.Context) (T, error)) (T, error) {
+	var none T
+	ctx, err := commit(ctx)
+	if err != nil {
+		return none, err
+	}
+
+	object, err := write.Send(ctx)
+	switch {
+	case envaiclient.IsOutcomeUnknown(err):
+		object, err = readBack(ctx, err, find)
+	case write.Name != "" && c.uniqueNames && refusesName(err):
+		err = c.explainRefusal(ctx, write.Name, key, err)
+	}
+	if err != nil {
+		return none, err
+	}
+	c.Claim(c.key(object))
+	c.learn(c.key(object), entry[T]{object: object, at: c.now()})
+	return object, nil
+}
+
+func refusesName(err error) bool {
+	refusal, ok := errors.AsType[*envaiclient.APIError](err)
+	return ok && (envaiclient.IsConflict(err) || len(refusal.Details["name"]) > 0)
+}
+
+// Delete removes the object with this key. Already gone is success.
+func (c *Collection[T]) Delete(ctx context.Context, key string, send func(context.Context) error) error {
+	ctx, err := commit(ctx)
+	if err != nil {
+		return err
+	}
+	confirmGone := func(ctx context.Context) (bool, error) {
+		_, err := c.Fetch(ctx, key)
+		switch {
+		case errors.Is(err, ErrGone):
+			return true, nil
+		case err == nil:
+			return false, errNotLanded
+		}
+		return false, err
+	}
+
+	c.deleted.Store(key, true) // before the reply: its side effects may be seen first
+	err = send(ctx)
+	switch {
+	case envaiclient.IsOutcomeUnknown(err):
+		_, err = readBack(ctx, err, confirmGone)
+	case envaiclient.IsNotFound(err):
+		err = nil
+	case err != nil:
+		// The API does not say how it refuses a second revocation or withdrawal.
+		if gone, _ := confirmGone(ctx); gone {
+			err = nil
+		}
+	}
+	if err == nil {
+		c.learn(key, entry[T]{absent: true, at: c.now()})
+	}
+	return err
+}
+
+// commit returns the context for a write that is about to start. From here on,
+// Ctrl-C waits for the reply, so that what was made reaches the state.
+func commit(ctx context.Context) (context.Context, error) {
+	return context.WithoutCancel(ctx), ctx.Err()
+}
+
+// readBack looks a few times, since a write that timed out may still be running.
+func readBack[T any](ctx context.Context, cause error, find func(context.Context) (T, error)) (T, error) {
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval, pauses.Multiplier = 200*time.Millisecond, 4
+	found, err := backoff.Retry(ctx, func() (T, error) { return find(ctx) },
+		backoff.WithBackOff(pauses), backoff.WithMaxTries(3))
+	if err != nil {
+		return found, &UnprovenError{Cause: cause, ReadBack: err}
+	}
+	return found, nil
+}

@@ -1,0 +1,59 @@
+package models
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/values"
+)
+
+// Agent is an agent.
+type Agent struct {
+	ID                   types.String `tfsdk:"id"`
+	Name                 values.Text  `tfsdk:"name"`
+	Mode                 types.String `tfsdk:"mode"`
+	SystemPrompt         values.Text  `tfsdk:"system_prompt"`
+	Description          values.Text  `tfsdk:"description"`
+	Model                values.Text  `tfsdk:"model"`
+	ToolsEnabled         types.Set    `tfsdk:"tools_enabled"`
+	ExternalToolsEnabled types.Set    `tfsdk:"external_tools_enabled"`
+	Permissions          values.JSON  `tfsdk:"permissions"`
+	Config               values.JSON  `tfsdk:"config"`
+	CanWriteKnowledge    types.Bool   `tfsdk:"can_write_knowledge"`
+	CanWriteSkills       types.Bool   `tfsdk:"can_write_skills"`
+}
+
+// FromAgent maps an agent.
+func FromAgent(agent envaiclient.Agent) Agent {
+	return Agent{
+		ID:                   types.StringValue(agent.ID),
+		Name:                 values.NewText(agent.Name),
+		Mode:                 types.StringValue(agent.Mode),
+		SystemPrompt:         values.NewText(agent.SystemPrompt),
+		Description:          values.NewText(agent.Description),
+		Model:                values.NewText(agent.Model),
+		ToolsEnabled:         StringSet(agent.ToolsEnabled),
+		ExternalToolsEnabled: StringSet(agent.ExternalToolsEnabled),
+		Permissions:          values.NewJSON(agent.Permissions),
+		Config:               values.NewJSON(agent.Config),
+		CanWriteKnowledge:    types.BoolValue(agent.CanWriteKnowledge),
+		CanWriteSkills:       types.BoolValue(agent.CanWriteSkills),
+	}
+}
+
+// Fields is what to send.
+func (a Agent) Fields() envaiclient.AgentFields {
+	return envaiclient.AgentFields{
+		Name:                 textField(a.Name),
+		Mode:                 a.Mode.ValueStringPointer(),
+		SystemPrompt:         textField(a.SystemPrompt),
+		Description:          textField(a.Description),
+		Model:                textField(a.Model),
+		ToolsEnabled:         SetField(a.ToolsEnabled),
+		ExternalToolsEnabled: SetField(a.ExternalToolsEnabled),
+		Permissions:          jsonField(a.Permissions),
+		Config:               jsonField(a.Config),
+		CanWriteKnowledge:    a.CanWriteKnowledge.ValueBoolPointer(),
+		CanWriteSkills:       a.CanWriteSkills.ValueBoolPointer(),
+	}
+}

@@ -1,0 +1,26 @@
+package models
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/values"
+)
+
+// File is a text file in a workspace.
+type File struct {
+	ID          types.String    `tfsdk:"id"`
+	WorkspaceID types.String    `tfsdk:"workspace_id"`
+	Path        types.String    `tfsdk:"path"`
+	Content     values.FileText `tfsdk:"content"`
+}
+
+// FromFile maps a file. The server gives it no id, so it gets its import id.
+func FromFile(file inventory.File) File {
+	return File{
+		ID:          types.StringValue(file.WorkspaceID + ":" + file.Path),
+		WorkspaceID: types.StringValue(file.WorkspaceID),
+		Path:        types.StringValue(file.Path),
+		Content:     values.NewFileText(file.Content),
+	}
+}

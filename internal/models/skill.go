@@ -1,0 +1,35 @@
+package models
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/values"
+)
+
+// Skill is a project skill. The server keeps its content exactly.
+type Skill struct {
+	ID          types.String `tfsdk:"id"`
+	Name        types.String `tfsdk:"name"`
+	Description values.Text  `tfsdk:"description"`
+	Content     types.String `tfsdk:"content"`
+}
+
+// FromSkill maps a skill.
+func FromSkill(skill envaiclient.Skill) Skill {
+	return Skill{
+		ID:          types.StringValue(skill.ID),
+		Name:        types.StringValue(skill.Name),
+		Description: values.NewText(skill.Description),
+		Content:     types.StringValue(skill.Content),
+	}
+}
+
+// Fields is what to send.
+func (s Skill) Fields() envaiclient.SkillFields {
+	return envaiclient.SkillFields{
+		Name:        s.Name.ValueStringPointer(),
+		Description: textField(s.Description),
+		Content:     s.Content.ValueStringPointer(),
+	}
+}

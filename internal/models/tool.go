@@ -1,0 +1,39 @@
+package models
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/values"
+)
+
+// Tool is a client tool.
+type Tool struct {
+	ID             types.String `tfsdk:"id"`
+	Name           types.String `tfsdk:"name"`
+	Description    values.Text  `tfsdk:"description"`
+	Parameters     values.JSON  `tfsdk:"parameters"`
+	TimeoutSeconds types.Int64  `tfsdk:"timeout_seconds"`
+}
+
+// FromTool maps a tool.
+func FromTool(tool envaiclient.Tool) Tool {
+	return Tool{
+		ID:             types.StringValue(tool.ID),
+		Name:           types.StringValue(tool.Name),
+		Description:    values.NewText(tool.Description),
+		Parameters:     values.NewJSON(rules.RestoreToolSchema(tool.Parameters)),
+		TimeoutSeconds: types.Int64Value(tool.TimeoutSeconds),
+	}
+}
+
+// Fields is what to send.
+func (t Tool) Fields() envaiclient.ToolFields {
+	return envaiclient.ToolFields{
+		Name:           t.Name.ValueStringPointer(),
+		Description:    textField(t.Description),
+		Parameters:     jsonField(t.Parameters),
+		TimeoutSeconds: t.TimeoutSeconds.ValueInt64Pointer(),
+	}
+}

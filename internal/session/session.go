@@ -1,0 +1,55 @@
+// Package session hands the configured client to everything the provider serves.
+package session
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+)
+
+// Session is one phase of one run: Terraform configures the provider anew to
+// plan and to apply.
+type Session struct {
+	Client      *envaiclient.Client
+	Inventory   *inventory.Inventory
+	FailOnDrift bool
+}
+
+// Handle is where the provider puts its Session. Every resource, data source
+// and action is built around the same Handle, so none needs a Configure method.
+type Handle struct {
+	current atomic.Pointer[Session]
+}
+
+// Set replaces the session, and signs the previous one out. Nil means none.
+func (h *Handle) Set(ctx context.Context, next *Session) {
+	if previous := h.current.Swap(next); previous != nil {
+		_ = previous.Client.Close(ctx) // the sign-in runs out by itself
+	}
+}
+
+// Current is nil during validation, and while the provider block has unknown values.
+func (h *Handle) Current() *Session { return h.current.Load() }
+
+// Configured reports whether there is a session.
+func (h *Handle) Configured() bool { return h.Current() != nil }
+
+// Session returns the session, or adds an error to diags.
+func (h *Handle) Session(diags *diag.Diagnostics) (*Session, bool) {
+	current := h.Current()
+	if current == nil {
+		diags.AddError("The Envai provider is not configured yet",
+			"Its block has values that are known only after apply, so nothing can be read yet. "+
+				"Add depends_on for the resources that give those values, or apply them first with -target.")
+	}
+	return current, current != nil
+}
+
+// Report adds err to diags. The summary names the operation and the object.
+func Report(diags *diag.Diagnostics, summary string, err error) {
+	diags.AddError(summary, err.Error())
+}

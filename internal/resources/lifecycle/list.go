@@ -1,0 +1,66 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+
+	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+)
+
+func (r *managed[M, O]) Listable() bool { return r.kind.Listed != nil }
+
+func (r *managed[M, O]) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	resp.Schema.MarkdownDescription = fmt.Sprintf("Lists the project's %ss by name, for `terraform query`. "+
+		"Terraform stops at the block's `limit`, 100 by default; there is a warning when the project has more.", r.kind.Noun)
+}
+
+func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	var diags diag.Diagnostics
+	objects := r.listed(ctx, &diags)
+	if diags.HasError() {
+		stream.Results = list.ListResultsStreamDiagnostics(diags)
+		return
+	}
+	if req.Limit > 0 && int64(len(objects)) > req.Limit {
+		diags.AddWarning(fmt.Sprintf("Only %d of %d %ss are listed", req.Limit, len(objects), r.kind.Noun),
+			fmt.Sprintf("Set limit = %d or more in the list block to get them all.", len(objects)))
+		objects = objects[:req.Limit]
+	}
+
+	stream.Results = func(push func(list.ListResult) bool) {
+		for _, object := range objects {
+			model := r.adopt(object)
+			result := req.NewListResult(ctx)
+			result.DisplayName = plaintext.Line(text(model, r.kind.Name), rules.MaxNameLength)
+			result.Diagnostics, diags = diags, nil // with the first result: Terraform reads none past the limit
+			r.setIdentity(ctx, result.Identity, model)
+			if req.IncludeResource {
+				result.Diagnostics.Append(result.Resource.Set(ctx, model)...)
+			}
+			if !push(result) {
+				return
+			}
+		}
+	}
+}
+
+func (r *managed[M, O]) listed(ctx context.Context, diags *diag.Diagnostics) []O {
+	s, ok := r.handle.Session(diags)
+	if !ok {
+		return nil
+	}
+	objects, err := r.kind.Collection(s.Inventory, new(M)).All(ctx)
+	if err != nil {
+		session.Report(diags, "Cannot list "+r.kind.Noun+"s", err)
+	}
+	return slices.DeleteFunc(objects, func(object O) bool { return !r.kind.Listed(object) })
+}
+
+// Every is the Listed of a kind that offers all its objects.
+func Every[O any](O) bool { return true }

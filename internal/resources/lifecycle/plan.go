@@ -1,0 +1,112 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
+)
+
+func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	change := &Change[M]{Diagnostics: &resp.Diagnostics}
+	if !req.State.Raw.IsNull() {
+		change.Prior, _ = decode[M](ctx, req.State, &resp.Diagnostics)
+	}
+	if !req.Plan.Raw.IsNull() {
+		change.Planned, _ = decode[M](ctx, req.Plan, &resp.Diagnostics)
+	}
+	if resp.Diagnostics.HasError() {
+		return
+	}
+
+	if change.Planned != nil {
+		r.shape(ctx, change, resp)
+	}
+	s := r.handle.Current()
+	if s == nil || resp.Diagnostics.HasError() {
+		return
+	}
+	if change.Prior != nil {
+		r.locate(s, change.Prior)
+		r.raiseDrift(s, change.Prior, change.Planned, &resp.Diagnostics)
+	}
+	if change.Planned != nil {
+		r.checkName(ctx, s, change)
+		if r.kind.Check != nil {
+			r.kind.Check(ctx, s, change)
+		}
+	}
+}
+
+// shape settles what the plan is, without the server.
+func (r *managed[M, O]) shape(ctx context.Context, change *Change[M], resp *resource.ModifyPlanResponse) {
+	proposed := *change.Planned
+	if change.Prior != nil {
+		// The framework applies semantic equality after calls only. Core accepts
+		// the prior value in place of the configured one, so a plan can do it here.
+		for _, name := range r.arguments {
+			prior := values.Get(change.Prior, name)
+			planned := values.KeepSpelling(ctx, values.Get(change.Planned, name), prior)
+			values.Set(change.Planned, name, planned)
+			if planned.Equal(prior) {
+				continue
+			}
+			change.changed = append(change.changed, name)
+			if slices.Contains(r.kind.Replacing, name) {
+				change.Replace(name)
+			}
+		}
+		// Core plans a replacement again with no prior state, which makes these unknown.
+		values.Copy(change.Planned, change.Prior, r.computed...)
+	}
+	if r.kind.Adjust != nil {
+		r.kind.Adjust(ctx, change)
+	}
+
+	for _, name := range change.replacing {
+		resp.RequiresReplace.Append(path.Root(name))
+	}
+	if !values.Identical(&proposed, change.Planned) {
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, change.Planned)...)
+	}
+}
+
+// checkName warns of a name that the apply will find taken.
+func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, change *Change[M]) {
+	if r.kind.Name == "" || !change.Writes(r.kind.Name) || len(change.replacing) > 0 {
+		return // a replacement is checked when core plans it again as a create
+	}
+	for _, attribute := range append([]string{r.kind.Name}, r.scope()...) {
+		if values.Get(change.Planned, attribute).IsUnknown() {
+			return
+		}
+	}
+	collection := r.kind.Collection(s.Inventory, change.Planned)
+	if !collection.UniqueNames() && (change.Prior != nil || r.kind.Name != "name") {
+		return
+	}
+
+	// Any other failure is left to the apply, which reads the list before it writes.
+	taken, ok := errors.AsType[*inventory.NameTakenError](collection.CheckName(ctx, cleanName(change.Planned, r.kind.Name)))
+	switch {
+	case ok && collection.UniqueNames():
+		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "The "+r.kind.Name+" of "+r.label(change.Planned)+" is taken",
+			"The apply will fail unless it is free by then. "+r.takenAdvice(change.Planned, taken, change.Prior == nil))
+	case ok && !taken.Managed:
+		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "There already is a "+r.label(change.Planned),
+			"Names need not be unique, so this makes another. If the existing one was meant, as after an apply "+
+				"that was killed, import it instead:\n\n"+r.importBlock(change.Planned, taken.Key))
+	}
+}
+
+// cleanName is a name as the server will have it.
+func cleanName[M any](model *M, attribute string) string {
+	return rules.CleanText(text(model, attribute))
+}

@@ -1,0 +1,86 @@
+package lifecycle
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/session"
+)
+
+// report explains a failed operation, on the attribute at fault where there is one.
+func (r *managed[M, O]) report(diags *diag.Diagnostics, operation string, model *M, err error) {
+	summary := "Cannot " + operation + " " + r.label(model)
+
+	if taken, ok := errors.AsType[*inventory.NameTakenError](err); ok {
+		diags.AddAttributeError(path.Root(r.kind.Name), summary+": the "+r.kind.Name+" is taken",
+			r.takenAdvice(model, taken, operation == "create"))
+		return
+	}
+	if _, unproven := errors.AsType[*inventory.UnprovenError](err); unproven {
+		advice := "The state is unchanged, and the next plan will show what the server holds."
+		if operation == "create" {
+			advice = fmt.Sprintf("Look on the server for a new %s. If it is there, import or delete it; if not, apply again.", r.label(model))
+		}
+		diags.AddError(summary, err.Error()+"\n\n"+advice)
+		return
+	}
+	if attribute := r.refusedAttribute(err); attribute != "" && operation != "delete" {
+		diags.AddAttributeError(path.Root(attribute), summary, err.Error())
+		return
+	}
+	session.Report(diags, summary, err)
+}
+
+// refusedAttribute finds the argument that a 422 names, as in "members.0.role".
+func (r *managed[M, O]) refusedAttribute(err error) string {
+	refusal, ok := errors.AsType[*envaiclient.APIError](err)
+	if !ok {
+		return ""
+	}
+	for _, field := range slices.Sorted(maps.Keys(refusal.Details)) {
+		if name, _, _ := strings.Cut(field, "."); slices.Contains(r.arguments, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+const renameAdvice = "If you renamed a block, add a `moved` block from the old address to the new. " +
+	"If you are replacing it under create_before_destroy, or passing a name from one object to another, " +
+	"take two applies: rename the holder in the first."
+
+func (r *managed[M, O]) takenAdvice(model *M, taken *inventory.NameTakenError, creating bool) string {
+	holder := fmt.Sprintf("The %s %q has it", r.kind.Noun, r.importID(model, taken.Key))
+	switch {
+	case taken.Managed:
+		return holder + ", and this configuration already manages that one. " + renameAdvice
+	case !creating:
+		return holder + ". Choose another " + r.kind.Name + ", or rename that one first."
+	default:
+		// During apply Terraform shows a provider nothing of the rest of the state.
+		return holder + ", and nothing is adopted or overwritten unasked. To manage that one, add:\n\n" +
+			r.importBlock(model, taken.Key) + "\n\nThat is wrong only if it is in this state already. " + renameAdvice
+	}
+}
+
+var (
+	notInLabel      = regexp.MustCompile(`^[^A-Za-z_]+|[^A-Za-z0-9_-]+`)
+	escapeTemplates = strings.NewReplacer("${", "$${", "%{", "%%{")
+)
+
+// importBlock guesses the address from the name: a provider is never told it.
+func (r *managed[M, O]) importBlock(model *M, key string) string {
+	return fmt.Sprintf("  import {\n    to = %s.%s # this resource's address\n    id = %s\n  }",
+		r.kind.TypeName, notInLabel.ReplaceAllString(cleanName(model, r.kind.Name), "_"),
+		escapeTemplates.Replace(strconv.Quote(r.importID(model, key))))
+}

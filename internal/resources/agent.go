@@ -1,0 +1,127 @@
+package resources
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/setdefault"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
+)
+
+func agentKind() lifecycle.Kind[models.Agent, envaiclient.Agent] {
+	return lifecycle.Kind[models.Agent, envaiclient.Agent]{
+		TypeName:  "envai_agent",
+		Noun:      "agent",
+		Schema:    agentSchema(),
+		Identity:  []string{"id"},
+		IDPattern: rules.AgentID,
+		Name:      "name",
+		Listed:    lifecycle.Every[envaiclient.Agent],
+
+		Collection: func(all *inventory.Inventory, _ *models.Agent) *inventory.Collection[envaiclient.Agent] {
+			return all.Agents
+		},
+		Model: models.FromAgent,
+		Create: func(ctx context.Context, s *session.Session, agent *models.Agent) (envaiclient.Agent, error) {
+			return s.Client.CreateAgent(ctx, agent.Fields())
+		},
+		Update: func(ctx context.Context, s *session.Session, prior, changes *models.Agent) (envaiclient.Agent, error) {
+			return s.Client.UpdateAgent(ctx, prior.ID.ValueString(), changes.Fields())
+		},
+		Delete: deleteAgent,
+
+		Prefetch: func(ctx context.Context, s *session.Session, agent *models.Agent) {
+			if agent.Model.Clean() != "" {
+				s.Inventory.PrefetchModels(ctx)
+			}
+		},
+		Check: func(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
+			if change.Prior != nil && change.Writes("mode") {
+				s.Inventory.PlanMode(change.Prior.ID.ValueString(), change.Planned.Mode.ValueString())
+			}
+			checkModel(ctx, s, change)
+		},
+		WithoutOwnEffects: withoutDeletedTools,
+	}
+}
+
+func agentSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "An agent: a system prompt, a model and the tools it may use.",
+		Attributes: map[string]schema.Attribute{
+			"id":   idAttribute("The agent's id."),
+			"name": nameAttribute("Unique among the project's agents."),
+			"mode": schema.StringAttribute{
+				MarkdownDescription: "`primary` to orchestrate a team, or `subagent` to be a member of one.",
+				Required:            true,
+				Validators:          []validator.String{stringvalidator.OneOf(rules.ModePrimary, rules.ModeSubagent)},
+			},
+			"system_prompt": schema.StringAttribute{
+				MarkdownDescription: "The agent's instructions. Line endings and outer white space make no difference.",
+				Required:            true,
+				CustomType:          values.TextType{},
+				Validators:          validators.Of(validators.NotBlank),
+			},
+			"description": optionalText("What the agent is for.", rules.MaxDescriptionLength),
+			"model": optionalText("A model id from `envai_models`. Without one, the server's default for the role applies.",
+				rules.MaxNameLength),
+			"tools_enabled":          toolNamesAttribute("Names of built-in tools that it may use, such as `exa_search`."),
+			"external_tools_enabled": toolNamesAttribute("Names of `envai_tool`s that it may use."),
+			"permissions":            optionalJSON("Permissions, as a JSON object.", validators.JSONObject),
+			"config": optionalJSON("Settings such as `temperature`, as a JSON object with no `max_tokens` at any depth.",
+				validators.AgentConfig),
+			"can_write_knowledge": flagAttribute("Whether it may write to the wiki. The default is false.", false),
+			"can_write_skills":    flagAttribute("Whether it may write skills. The default is false.", false),
+		},
+	}
+}
+
+func toolNamesAttribute(description string) schema.SetAttribute {
+	return schema.SetAttribute{
+		MarkdownDescription: description,
+		Optional:            true,
+		Computed:            true,
+		ElementType:         types.StringType,
+		Default:             setdefault.StaticValue(models.StringSet(nil)),
+		Validators: []validator.Set{
+			setvalidator.NoNullValues(),
+			setvalidator.ValueStringsAre(validators.Of(validators.NotBlank, validators.Trimmed, validators.MaxLength(rules.MaxNameLength))...),
+		},
+	}
+}
+
+func withoutDeletedTools(all *inventory.Inventory, agent models.Agent) models.Agent {
+	names := *models.SetField(agent.ExternalToolsEnabled)
+	agent.ExternalToolsEnabled = models.StringSet(slices.DeleteFunc(names, all.Tools.DeletedHere))
+	return agent
+}
+
+func deleteAgent(ctx context.Context, s *session.Session, agent *models.Agent) error {
+	id := agent.ID.ValueString()
+	err := s.Client.DeleteAgent(ctx, id)
+	s.Inventory.Teams.Expire() // the server may have dropped it from its teams
+	return explainBlock(err, detachFirst, func() (blockers []string) {
+		teams, _ := s.Inventory.Teams.FetchAll(ctx)
+		for _, team := range teams {
+			if team.OrchestratorID == id {
+				blockers = append(blockers, describe("team", team.Name, team.ID)+", as its orchestrator")
+			} else if slices.ContainsFunc(team.Members, func(member envaiclient.TeamMember) bool { return member.AgentID == id }) {
+				blockers = append(blockers, describe("team", team.Name, team.ID)+", as a member")
+			}
+		}
+		return blockers
+	})
+}

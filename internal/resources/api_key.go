@@ -1,0 +1,133 @@
+package resources
+
+import (
+	"context"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/setdefault"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+)
+
+type apiKeyModel struct {
+	models.APIKey
+	ExpiresIn       types.String `tfsdk:"expires_in"`
+	RotateBefore    types.String `tfsdk:"rotate_before"`
+	RevokeOnDestroy types.Bool   `tfsdk:"revoke_on_destroy"`
+	Token           types.String `tfsdk:"token"`
+}
+
+func apiKeyKind() lifecycle.Kind[apiKeyModel, envaiclient.APIKey] {
+	return lifecycle.Kind[apiKeyModel, envaiclient.APIKey]{
+		TypeName:   "envai_api_key",
+		Noun:       "API key",
+		Schema:     apiKeySchema(),
+		Identity:   []string{"id"},
+		Name:       "name",
+		Replacing:  []string{"name", "scopes", "expires_in"},
+		StateOnly:  []string{"expires_in", "rotate_before", "revoke_on_destroy"},
+		Expendable: true,
+		Listed:     func(key envaiclient.APIKey) bool { return key.RevokedAt == nil && !endsWithin(key.ExpiresAt, 0) },
+
+		Collection: func(all *inventory.Inventory, _ *apiKeyModel) *inventory.Collection[envaiclient.APIKey] {
+			return all.APIKeys
+		},
+		Model: fromAPIKey,
+		CreateSafely: func(ctx context.Context, s *session.Session, key *apiKeyModel) (envaiclient.APIKey, error) {
+			return s.Inventory.MintAPIKey(ctx, key.Fields(key.ExpiresIn.ValueString()))
+		},
+		Delete: revokeAPIKey,
+
+		Validate: validateRotation,
+		Adjust:   rotateWhenDue,
+		Check:    checkWindow,
+		Imported: func(key envaiclient.APIKey, model *apiKeyModel) {
+			model.ExpiresIn = types.StringValue(rules.KeyWindowOf(key.CreatedAt, key.ExpiresAt))
+			model.RevokeOnDestroy = types.BoolValue(true)
+		},
+	}
+}
+
+func apiKeySchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "An API key. **Its token is stored in the state**; the ephemeral `envai_api_key` stores nothing. " +
+			"A key that is revoked, expired or within `rotate_before` of expiring is replaced. " +
+			"On the current API, managing keys needs the provider's `login`.",
+		Attributes: map[string]schema.Attribute{
+			"id":   idAttribute("The key's id."),
+			"name": nameAttribute("It need not be unique. Changing it replaces the key."),
+			"expires_in": schema.StringAttribute{
+				MarkdownDescription: "How long the key lasts: `" + strings.Join(rules.KeyWindows, "`, `") + "`. The default is `30d`, " +
+					"and `1h` needs the current API. Changing it replaces the key.",
+				Optional:   true,
+				Computed:   true,
+				Default:    stringdefault.StaticString(rules.DefaultKeyWindow),
+				Validators: []validator.String{stringvalidator.OneOf(rules.KeyWindows...)},
+			},
+			"scopes": schema.SetAttribute{
+				MarkdownDescription: "What the key may do. The only scope, and the default, is `completions:write`.",
+				Optional:            true,
+				Computed:            true,
+				ElementType:         types.StringType,
+				Default:             setdefault.StaticValue(models.StringSet(rules.KeyScopes)),
+				Validators:          validators.KeyScopes(),
+			},
+			"rotate_before": schema.StringAttribute{
+				MarkdownDescription: "Replaces the key once it has less than this left, such as `7d` or `12h`. " +
+					"It must be shorter than `expires_in`.",
+				Optional: true,
+			},
+			"revoke_on_destroy": flagAttribute("Whether destroying or replacing the key revokes it. The default is true. "+
+				"With false and `create_before_destroy`, the old key runs out by itself, so rotation has no downtime.", true),
+			"token": schema.StringAttribute{
+				MarkdownDescription: "The secret. The server gives it only once, so it is null for an imported key.",
+				Computed:            true,
+				Sensitive:           true,
+			},
+			"expires_at": schema.StringAttribute{
+				MarkdownDescription: "When the key expires, or null if it never does.",
+				Computed:            true,
+				CustomType:          timetypes.RFC3339Type{},
+			},
+		},
+	}
+}
+
+func fromAPIKey(key envaiclient.APIKey) apiKeyModel {
+	model := apiKeyModel{APIKey: models.FromAPIKey(key)}
+	if key.Token != "" {
+		model.Token = types.StringValue(key.Token)
+	}
+	return model
+}
+
+func checkWindow(ctx context.Context, s *session.Session, change *lifecycle.Change[apiKeyModel]) {
+	if change.Writes("expires_in") && change.Planned.ExpiresIn.ValueString() == "1h" && isOperations65(ctx, s) {
+		change.Diagnostics.AddAttributeError(path.Root("expires_in"), "This server has no one-hour keys",
+			`The 65-operation API's shortest window is "30d". Use that, or the ephemeral envai_api_key, which is revoked after the run.`)
+	}
+}
+
+func revokeAPIKey(ctx context.Context, s *session.Session, key *apiKeyModel) error {
+	switch id := key.ID.ValueString(); {
+	case !key.RevokeOnDestroy.ValueBool():
+		return lifecycle.LeftBehindError("With revoke_on_destroy = false, it works until " + key.ExpiresAt.ValueString() + ".")
+	case strings.EqualFold(id, s.Client.KeyID()):
+		return lifecycle.LeftBehindError("The provider is using this key, and never revokes its own.")
+	default:
+		return s.Client.RevokeAPIKey(ctx, id)
+	}
+}

@@ -1,0 +1,72 @@
+package resources
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/values"
+)
+
+// parseMargin reads rotate_before, in days as expires_in has them, or as a Go duration.
+func parseMargin(text string) (margin time.Duration, ok bool) {
+	if days, inDays := strings.CutSuffix(text, "d"); inDays {
+		count, err := strconv.ParseUint(days, 10, 16)
+		return time.Duration(count) * 24 * time.Hour, err == nil
+	}
+	margin, err := time.ParseDuration(cmp.Or(text, "0"))
+	return margin, err == nil && margin >= 0
+}
+
+func validateRotation(key *apiKeyModel, diags *diag.Diagnostics) {
+	margin, ok := parseMargin(key.RotateBefore.ValueString())
+	if !ok {
+		diags.AddAttributeError(path.Root("rotate_before"), "Invalid rotate_before", `Give a duration, such as "7d" or "12h".`)
+		return
+	}
+	if key.ExpiresIn.IsUnknown() {
+		return
+	}
+
+	window := cmp.Or(key.ExpiresIn.ValueString(), rules.DefaultKeyWindow)
+	if lifetime, ends := rules.KeyLifetimes[window]; ends && margin >= lifetime {
+		diags.AddAttributeError(path.Root("rotate_before"), "rotate_before is not shorter than the key's life",
+			fmt.Sprintf("Every plan would replace the key. Make it shorter than %q.", window))
+	}
+	if window != rules.KeyNeverExpires {
+		return
+	}
+	if margin > 0 {
+		diags.AddAttributeError(path.Root("rotate_before"), "A key that never expires is never rotated",
+			"Remove rotate_before, or give expires_in a window.")
+	}
+	if values.IsKnown(key.RevokeOnDestroy) && !key.RevokeOnDestroy.ValueBool() {
+		diags.AddAttributeError(path.Root("revoke_on_destroy"), "The key would work for ever",
+			`With expires_in = "never", nothing would end a replaced key. Remove revoke_on_destroy, or give expires_in a window.`)
+	}
+}
+
+func rotateWhenDue(_ context.Context, change *lifecycle.Change[apiKeyModel]) {
+	if change.Prior == nil || change.Prior.ExpiresAt.IsNull() {
+		return
+	}
+	expiry, diags := change.Prior.ExpiresAt.ValueRFC3339Time()
+	change.Diagnostics.Append(diags...)
+	if margin, _ := parseMargin(change.Planned.RotateBefore.ValueString()); endsWithin(&expiry, margin) {
+		change.Planned.ExpiresAt = timetypes.NewRFC3339Unknown()
+		change.Replace("expires_at")
+	}
+}
+
+func endsWithin(expiry *time.Time, margin time.Duration) bool {
+	return expiry != nil && time.Until(*expiry) <= margin
+}

@@ -1,0 +1,61 @@
+package resources
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
+
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
+)
+
+// An optional argument is also computed, with an empty default. That gives
+// "omitted" and "empty" one form in state, and makes removing it clear it.
+
+func idAttribute(description string) schema.StringAttribute {
+	return schema.StringAttribute{MarkdownDescription: description, Computed: true}
+}
+
+func nameAttribute(description string) schema.StringAttribute {
+	return schema.StringAttribute{
+		MarkdownDescription: description + " At most 255 characters.",
+		Required:            true,
+		CustomType:          values.TextType{},
+		Validators:          validators.ObjectName(),
+	}
+}
+
+func requiredString(description string, checks ...validators.Check) schema.StringAttribute {
+	return schema.StringAttribute{MarkdownDescription: description, Required: true, Validators: validators.Of(checks...)}
+}
+
+func workspaceIDAttribute() schema.StringAttribute {
+	return requiredString("The workspace that it is in. Changing this replaces it.", validators.IDOf("envai_workspace", rules.WorkspaceID))
+}
+
+func optionalText(description string, limit int, checks ...validators.Check) schema.StringAttribute {
+	return schema.StringAttribute{
+		MarkdownDescription: description,
+		Optional:            true,
+		Computed:            true,
+		CustomType:          values.TextType{},
+		Default:             stringdefault.StaticString(""),
+		Validators:          validators.Of(append(checks, validators.MaxTextLength(limit))...),
+	}
+}
+
+func optionalJSON(description string, check validators.Check) schema.StringAttribute {
+	return schema.StringAttribute{
+		MarkdownDescription: description + " Write it with `jsonencode()`.",
+		Optional:            true,
+		Computed:            true,
+		CustomType:          values.JSONType{},
+		Default:             stringdefault.StaticString(values.EmptyJSON),
+		Validators:          validators.Of(check),
+	}
+}
+
+func flagAttribute(description string, byDefault bool) schema.BoolAttribute {
+	return schema.BoolAttribute{MarkdownDescription: description, Optional: true, Computed: true, Default: booldefault.StaticBool(byDefault)}
+}

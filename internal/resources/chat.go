@@ -1,0 +1,68 @@
+package resources
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+)
+
+// chatModel has no title: the orchestrator sets that during a turn.
+type chatModel struct {
+	ID          types.String `tfsdk:"id"`
+	WorkspaceID types.String `tfsdk:"workspace_id"`
+	TeamID      types.String `tfsdk:"team_id"`
+}
+
+func chatKind() lifecycle.Kind[chatModel, envaiclient.Chat] {
+	return lifecycle.Kind[chatModel, envaiclient.Chat]{
+		TypeName:  "envai_chat",
+		Noun:      "chat",
+		Schema:    chatSchema(),
+		Identity:  []string{"workspace_id", "id"},
+		Name:      "team_id",
+		Replacing: []string{"workspace_id", "team_id"},
+
+		Collection: func(all *inventory.Inventory, chat *chatModel) *inventory.Collection[envaiclient.Chat] {
+			return all.Chats(chat.WorkspaceID.ValueString())
+		},
+		Model: func(chat envaiclient.Chat) chatModel {
+			return chatModel{types.StringValue(chat.ID), types.StringValue(chat.WorkspaceID), types.StringValue(chat.TeamID)}
+		},
+		Create: func(ctx context.Context, s *session.Session, chat *chatModel) (envaiclient.Chat, error) {
+			return s.Client.CreateChat(ctx, chat.WorkspaceID.ValueString(), chat.TeamID.ValueString())
+		},
+		Delete: func(ctx context.Context, s *session.Session, chat *chatModel) error {
+			if isOperations65(ctx, s) {
+				return lifecycle.LeftBehindError("The 65-operation API cannot delete a chat.")
+			}
+			return explainBusy(s.Client.DeleteChat(ctx, chat.WorkspaceID.ValueString(), chat.ID.ValueString()))
+		},
+
+		Check: func(ctx context.Context, s *session.Session, change *lifecycle.Change[chatModel]) {
+			if change.Prior == nil && isOperations65(ctx, s) {
+				change.Diagnostics.AddWarning("This chat can never be deleted",
+					"The 65-operation API cannot delete a chat, nor a team that has one. Once it is made, its team is permanent.")
+			}
+		},
+	}
+}
+
+func chatSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A lasting conversation with a team. Destroying or replacing it deletes its history. " +
+			"The 65-operation API cannot delete a chat, so there a destroy only forgets it, and its team cannot be deleted.",
+		Attributes: map[string]schema.Attribute{
+			"id":           idAttribute("The chat's id."),
+			"workspace_id": workspaceIDAttribute(),
+			"team_id":      requiredString("The team that answers. Changing this replaces the chat.", validators.IDOf("envai_team", rules.TeamID)),
+		},
+	}
+}

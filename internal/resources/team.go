@@ -1,0 +1,118 @@
+package resources
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/listdefault"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+)
+
+// chatCleanupTime is how long a team's delete waits for chats that the same
+// destroy is removing.
+const chatCleanupTime = 5 * time.Second
+
+func teamKind() lifecycle.Kind[models.Team, envaiclient.Team] {
+	return lifecycle.Kind[models.Team, envaiclient.Team]{
+		TypeName:  "envai_team",
+		Noun:      "team",
+		Schema:    teamSchema(),
+		Identity:  []string{"id"},
+		IDPattern: rules.TeamID,
+		Name:      "name",
+		Listed:    lifecycle.Every[envaiclient.Team],
+
+		Collection: func(all *inventory.Inventory, _ *models.Team) *inventory.Collection[envaiclient.Team] {
+			return all.Teams
+		},
+		Model: models.FromTeam,
+		Create: func(ctx context.Context, s *session.Session, team *models.Team) (envaiclient.Team, error) {
+			return s.Client.CreateTeam(ctx, team.Fields())
+		},
+		Update: func(ctx context.Context, s *session.Session, prior, changes *models.Team) (envaiclient.Team, error) {
+			return s.Client.UpdateTeam(ctx, prior.ID.ValueString(), changes.Fields())
+		},
+		Delete: deleteTeam,
+
+		Validate:          validateRoster,
+		Check:             checkModes,
+		WithoutOwnEffects: withoutDeletedMembers,
+	}
+}
+
+func teamSchema() schema.Schema {
+	agentID := validators.IDOf("envai_agent", rules.AgentID)
+	return schema.Schema{
+		MarkdownDescription: "A team: an orchestrator and the agents it may delegate to. " +
+			"The server will not delete a team that has chats.",
+		Attributes: map[string]schema.Attribute{
+			"id":              idAttribute("The team's id."),
+			"name":            nameAttribute("Unique among the project's teams."),
+			"description":     optionalText("What the team is for.", rules.MaxDescriptionLength),
+			"orchestrator_id": requiredString("The `primary` agent that leads the team.", agentID),
+			"members": schema.ListNestedAttribute{
+				MarkdownDescription: "The other agents, in order, each at most once.",
+				Optional:            true,
+				Computed:            true,
+				Default:             listdefault.StaticValue(models.FromMembers(nil)),
+				Validators:          []validator.List{listvalidator.NoNullValues()},
+				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
+					"agent_id": requiredString("A `subagent` agent.", agentID),
+					"role":     optionalText("What it does in this team. At most 255 characters.", rules.MaxNameLength),
+				}},
+			},
+		},
+	}
+}
+
+func withoutDeletedMembers(all *inventory.Inventory, team models.Team) models.Team {
+	team.Members = models.FromMembers(slices.DeleteFunc(team.MemberList(), func(member envaiclient.TeamMember) bool {
+		return all.Agents.DeletedHere(member.AgentID)
+	}))
+	return team
+}
+
+func deleteTeam(ctx context.Context, s *session.Session, team *models.Team) error {
+	id := team.ID.ValueString()
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		err := s.Client.DeleteTeam(ctx, id)
+		if !isBlocked(err) { // only a refusal shows that it is safe to send again
+			err = backoff.Permanent(err)
+		}
+		return struct{}{}, err
+	}, backoff.WithMaxElapsedTime(chatCleanupTime))
+
+	wayOut := "Delete those chats or their workspaces first. If this destroy removes the workspace too, " +
+		"give the workspace depends_on for this team, so that it goes first."
+	if isOperations65(ctx, s) {
+		wayOut = "This server cannot delete chats, so it will never delete the team. " +
+			"Stop managing it with a `removed` block or `terraform state rm`."
+	}
+	return explainBlock(err, wayOut, func() []string { return chatsOf(ctx, s, id) })
+}
+
+func chatsOf(ctx context.Context, s *session.Session, teamID string) (found []string) {
+	workspaces, _ := s.Inventory.Workspaces.FetchAll(ctx)
+	for _, workspace := range workspaces {
+		chats, _ := s.Inventory.Chats(workspace.ID).FetchAll(ctx)
+		for _, chat := range chats {
+			if chat.TeamID == teamID {
+				found = append(found, fmt.Sprintf("chat %s in %s", chat.ID, describe("workspace", workspace.Name, workspace.ID)))
+			}
+		}
+	}
+	return found
+}

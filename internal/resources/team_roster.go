@@ -1,0 +1,67 @@
+package resources
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+)
+
+func memberPath(i int) path.Path { return path.Root("members").AtListIndex(i).AtName("agent_id") }
+
+// validateRoster sees only the ids that are known. Terraform validates again as more become so.
+func validateRoster(team *models.Team, diags *diag.Diagnostics) {
+	positions := map[string]int{}
+	for i, member := range team.MemberList() {
+		first, repeated := positions[member.AgentID]
+		switch {
+		case member.AgentID == "":
+		case member.AgentID == team.OrchestratorID.ValueString():
+			diags.AddAttributeError(memberPath(i), "The orchestrator is among the members",
+				"An agent leads a team or is a member of it, not both. Remove it from members.")
+		case repeated:
+			diags.AddAttributeError(memberPath(i), "A member is repeated",
+				fmt.Sprintf("members[%d] is the same agent as members[%d]. Remove one of them.", i, first))
+		default:
+			positions[member.AgentID] = i
+		}
+	}
+}
+
+// checkModes sees that a primary agent leads and subagents follow. A new agent
+// has no id yet, so its turn comes when Terraform plans again during apply.
+func checkModes(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Team]) {
+	check := func(at path.Path, written bool, agentID, want string) {
+		mode, changing := s.Inventory.PlannedMode(agentID)
+		if agentID == "" || !written && !changing {
+			return
+		}
+		agent, err := s.Inventory.Agents.Get(ctx, agentID)
+		if !changing {
+			mode = agent.Mode
+		}
+		switch {
+		case errors.Is(err, inventory.ErrGone):
+			change.Diagnostics.AddAttributeError(at, "There is no agent "+agentID, "Use the id of an agent of this project.")
+		case err != nil:
+			change.Diagnostics.AddAttributeWarning(at, "Cannot check the mode of agent "+agentID, err.Error())
+		case mode != "" && mode != want:
+			change.Diagnostics.AddAttributeError(at, fmt.Sprintf("Agent %q has the wrong mode for team %q", agent.Name, change.Planned.Name.Clean()),
+				fmt.Sprintf("Its mode is %q. An orchestrator must be %q and a member %q. Set its mode to %q, or use another agent.",
+					mode, rules.ModePrimary, rules.ModeSubagent, want))
+		}
+	}
+
+	check(path.Root("orchestrator_id"), change.Writes("orchestrator_id"), change.Planned.OrchestratorID.ValueString(), rules.ModePrimary)
+	for i, member := range change.Planned.MemberList() {
+		check(memberPath(i), change.Writes("members"), member.AgentID, rules.ModeSubagent)
+	}
+}

@@ -1,0 +1,85 @@
+package resources
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
+)
+
+func toolKind() lifecycle.Kind[models.Tool, envaiclient.Tool] {
+	return lifecycle.Kind[models.Tool, envaiclient.Tool]{
+		TypeName:  "envai_tool",
+		Noun:      "tool",
+		Schema:    toolSchema(),
+		Identity:  []string{"name"},
+		Name:      "name",
+		Replacing: []string{"name"},
+		Listed:    lifecycle.Every[envaiclient.Tool],
+
+		Collection: func(all *inventory.Inventory, _ *models.Tool) *inventory.Collection[envaiclient.Tool] {
+			return all.Tools
+		},
+		Model: models.FromTool,
+		Create: func(ctx context.Context, s *session.Session, tool *models.Tool) (envaiclient.Tool, error) {
+			return s.Client.CreateTool(ctx, tool.Fields())
+		},
+		Update: func(ctx context.Context, s *session.Session, prior, changes *models.Tool) (envaiclient.Tool, error) {
+			return s.Client.UpdateTool(ctx, prior.Name.ValueString(), changes.Fields())
+		},
+		Delete: deleteTool,
+	}
+}
+
+func toolSchema() schema.Schema {
+	const nameShape = "a lower-case letter, then up to 254 lower-case letters, digits and underscores"
+	return schema.Schema{
+		MarkdownDescription: "A client tool: a function that agents can call and your own program runs. " +
+			"An agent sees it once its name is in that agent's `external_tools_enabled`.",
+		Attributes: map[string]schema.Attribute{
+			"id": idAttribute("The tool's id. The API addresses a tool by its name."),
+			"name": requiredString("Unique in the project: "+nameShape+". Changing it replaces the tool.",
+				validators.Name(rules.ToolName, nameShape, rules.ReservedToolNames)),
+			"description": optionalText("What the tool does, for the model.", rules.MaxDescriptionLength),
+			"parameters": schema.StringAttribute{
+				MarkdownDescription: "A JSON Schema for the arguments, with `\"type\": \"object\"` at its root. " +
+					"It can refer only to its own parts.",
+				Required:   true,
+				CustomType: values.JSONType{},
+				Validators: validators.Of(validators.ToolSchema),
+			},
+			"timeout_seconds": schema.Int64Attribute{
+				MarkdownDescription: "How long the server waits for an answer, from 1 to 600. The default is 120.",
+				Optional:            true,
+				Computed:            true,
+				Default:             int64default.StaticInt64(rules.DefaultToolTimeout),
+				Validators:          []validator.Int64{int64validator.Between(rules.MinToolTimeout, rules.MaxToolTimeout)},
+			},
+		},
+	}
+}
+
+func deleteTool(ctx context.Context, s *session.Session, tool *models.Tool) error {
+	name := tool.Name.ValueString()
+	return explainBlock(s.Client.DeleteTool(ctx, name), detachFirst, func() (blockers []string) {
+		agents, _ := s.Inventory.Agents.FetchAll(ctx)
+		for _, agent := range agents {
+			if slices.Contains(agent.ExternalToolsEnabled, name) {
+				blockers = append(blockers, describe("agent", agent.Name, agent.ID))
+			}
+		}
+		return blockers
+	})
+}

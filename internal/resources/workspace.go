@@ -1,0 +1,66 @@
+package resources
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+)
+
+type workspaceModel struct {
+	models.Workspace
+	ForceDestroy types.Bool `tfsdk:"force_destroy"`
+}
+
+func workspaceKind() lifecycle.Kind[workspaceModel, envaiclient.Workspace] {
+	return lifecycle.Kind[workspaceModel, envaiclient.Workspace]{
+		TypeName:  "envai_workspace",
+		Noun:      "workspace",
+		Schema:    workspaceSchema(),
+		Identity:  []string{"id"},
+		Name:      "name",
+		StateOnly: []string{"force_destroy"},
+		Listed:    lifecycle.Every[envaiclient.Workspace],
+
+		Collection: func(all *inventory.Inventory, _ *workspaceModel) *inventory.Collection[envaiclient.Workspace] {
+			return all.Workspaces
+		},
+		Model: func(workspace envaiclient.Workspace) workspaceModel {
+			return workspaceModel{Workspace: models.FromWorkspace(workspace)}
+		},
+		Create: func(ctx context.Context, s *session.Session, workspace *workspaceModel) (envaiclient.Workspace, error) {
+			return s.Client.CreateWorkspace(ctx, workspace.Fields())
+		},
+		Update: func(ctx context.Context, s *session.Session, prior, changes *workspaceModel) (envaiclient.Workspace, error) {
+			return s.Client.UpdateWorkspace(ctx, prior.ID.ValueString(), changes.Fields())
+		},
+		Delete: func(ctx context.Context, s *session.Session, workspace *workspaceModel) error {
+			return explainBusy(s.Client.DeleteWorkspace(ctx, workspace.ID.ValueString()))
+		},
+
+		AfterCreate:  noteInitialMemory,
+		BeforeDelete: refuseToLoseContent,
+		Imported:     func(_ envaiclient.Workspace, model *workspaceModel) { model.ForceDestroy = types.BoolValue(false) },
+	}
+}
+
+func workspaceSchema() schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: "A workspace: where chats, files and a wiki live. " +
+			"The 65-operation API cannot delete one, so there a destroy only forgets it, with a warning.",
+		Attributes: map[string]schema.Attribute{
+			"id":       idAttribute("The workspace's id."),
+			"name":     nameAttribute("It need not be unique."),
+			"metadata": optionalJSON("Your own data, as a JSON object or array.", validators.JSONContainer),
+			"force_destroy": flagAttribute("Lets a destroy delete the chats, files, wiki and memory in the workspace. "+
+				"Apply it before the destroy. The default is false.", false),
+		},
+	}
+}

@@ -1,0 +1,22 @@
+// Package actions has what does something during a run and leaves no state:
+// actions and ephemeral resources.
+package actions
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+
+	"terraform-provider-envai/internal/session"
+)
+
+// All returns the actions.
+func All(handle *session.Handle) []func() action.Action {
+	return []func() action.Action{}
+}
+
+// Ephemerals returns the ephemeral resources.
+func Ephemerals(handle *session.Handle) []func() ephemeral.EphemeralResource {
+	return []func() ephemeral.EphemeralResource{
+		func() ephemeral.EphemeralResource { return ephemeralAPIKey{handle} },
+	}
+}

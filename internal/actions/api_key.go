@@ -1,0 +1,122 @@
+package actions
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
+)
+
+var _ ephemeral.EphemeralResourceWithClose = ephemeralAPIKey{}
+
+// mintedKey is where Open leaves the key's id for Close.
+const mintedKey = "id"
+
+type ephemeralAPIKey struct{ handle *session.Handle }
+
+type ephemeralAPIKeyModel struct {
+	models.APIKey
+	ExpiresIn types.String `tfsdk:"expires_in"`
+	Token     types.String `tfsdk:"token"`
+}
+
+func (ephemeralAPIKey) Metadata(_ context.Context, _ ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
+	resp.TypeName = "envai_api_key"
+}
+
+func (ephemeralAPIKey) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "An API key for one run. It is made when Terraform opens it, in plan and again in apply, " +
+			"and revoked when Terraform closes it, so it is no way to fill a vault. Nothing reaches the plan or the state. " +
+			"On the current API it needs the provider's `login`.",
+		Attributes: map[string]schema.Attribute{
+			"name": schema.StringAttribute{
+				MarkdownDescription: "It need not be unique. At most 255 characters.",
+				Required:            true,
+				CustomType:          values.TextType{},
+				Validators:          validators.ObjectName(),
+			},
+			"expires_in": schema.StringAttribute{
+				MarkdownDescription: "How long the key lasts if the run is killed before it can revoke it. " +
+					"The default is the shortest that the server has: `1h`, or `30d` on the 65-operation API.",
+				Optional:   true,
+				Computed:   true,
+				Validators: []validator.String{stringvalidator.OneOf(rules.KeyWindows...)},
+			},
+			"scopes": schema.SetAttribute{
+				MarkdownDescription: "What the key may do. The only scope, and the default, is `completions:write`.",
+				Optional:            true,
+				Computed:            true,
+				ElementType:         types.StringType,
+				Validators:          validators.KeyScopes(),
+			},
+			"id":    schema.StringAttribute{MarkdownDescription: "The key's id.", Computed: true},
+			"token": schema.StringAttribute{MarkdownDescription: "The secret.", Computed: true, Sensitive: true},
+			"expires_at": schema.StringAttribute{
+				MarkdownDescription: "When the key would expire, or null if it never would.",
+				Computed:            true,
+				CustomType:          timetypes.RFC3339Type{},
+			},
+		},
+	}
+}
+
+func (e ephemeralAPIKey) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
+	var model ephemeralAPIKeyModel
+	resp.Diagnostics.Append(req.Config.Get(ctx, &model)...)
+	s, _ := e.handle.Session(&resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	if model.ExpiresIn.IsNull() {
+		model.ExpiresIn = types.StringValue(shortestWindow(ctx, s))
+	}
+
+	key, err := s.Inventory.MintAPIKey(ctx, model.Fields(model.ExpiresIn.ValueString()))
+	if err != nil {
+		session.Report(&resp.Diagnostics, fmt.Sprintf("Cannot create API key %q", model.Name.Clean()), err)
+		return
+	}
+	minted := models.FromAPIKey(key)
+	minted.Name = model.Name // as it was spelled
+	model.APIKey, model.Token = minted, types.StringValue(key.Token)
+	resp.Diagnostics.Append(resp.Result.Set(ctx, &model)...)
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, mintedKey, fmt.Appendf(nil, "%q", key.ID))...)
+}
+
+func shortestWindow(ctx context.Context, s *session.Session) string {
+	if generation, _ := s.Client.Generation(ctx); generation == envaiclient.Current {
+		return "1h"
+	}
+	return rules.DefaultKeyWindow
+}
+
+func (e ephemeralAPIKey) Close(ctx context.Context, req ephemeral.CloseRequest, resp *ephemeral.CloseResponse) {
+	saved, diags := req.Private.GetKey(ctx, mintedKey)
+	resp.Diagnostics.Append(diags...)
+	s, _ := e.handle.Session(&resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	var id string
+	err := json.Unmarshal(saved, &id)
+	if err == nil {
+		err = s.Inventory.RevokeAPIKey(context.WithoutCancel(ctx), id) // after Ctrl-C too
+	}
+	if err != nil {
+		session.Report(&resp.Diagnostics, fmt.Sprintf("Cannot revoke API key %q, which works until it expires", id), err)
+	}
+}

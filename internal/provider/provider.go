@@ -1,0 +1,77 @@
+// Package provider is the provider block, and the list of all that it serves.
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-envai/internal/actions"
+	"terraform-provider-envai/internal/functions"
+	"terraform-provider-envai/internal/resources"
+	"terraform-provider-envai/internal/session"
+)
+
+// Address is the provider's source address. Its host is not a registry, so
+// that init never asks a public one for a name we do not own.
+const Address = "terraform.local/envai/envai"
+
+var (
+	_ provider.ProviderWithActions            = (*Provider)(nil)
+	_ provider.ProviderWithEphemeralResources = (*Provider)(nil)
+	_ provider.ProviderWithFunctions          = (*Provider)(nil)
+	_ provider.ProviderWithListResources      = (*Provider)(nil)
+)
+
+// Provider is the Envai provider.
+type Provider struct {
+	version string
+	handle  session.Handle
+}
+
+// New returns a provider that is not configured yet.
+func New(version string) *Provider { return &Provider{version: version} }
+
+// Close signs out, if the provider has signed in.
+func (p *Provider) Close(ctx context.Context) { p.handle.Set(ctx, nil) }
+
+// Metadata implements provider.Provider.
+func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = "envai", p.version
+}
+
+// Resources implements provider.Provider.
+func (p *Provider) Resources(context.Context) []func() resource.Resource {
+	return resources.All(&p.handle)
+}
+
+// ListResources implements provider.ProviderWithListResources.
+func (p *Provider) ListResources(context.Context) []func() list.ListResource {
+	return resources.Lists(&p.handle)
+}
+
+// DataSources implements provider.Provider.
+func (p *Provider) DataSources(context.Context) []func() datasource.DataSource {
+	return nil
+}
+
+// EphemeralResources implements provider.ProviderWithEphemeralResources.
+func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+	return actions.Ephemerals(&p.handle)
+}
+
+// Actions implements provider.ProviderWithActions.
+func (p *Provider) Actions(context.Context) []func() action.Action {
+	return actions.All(&p.handle)
+}
+
+// Functions implements provider.ProviderWithFunctions.
+func (p *Provider) Functions(context.Context) []func() function.Function {
+	return functions.All()
+}

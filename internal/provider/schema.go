@@ -1,0 +1,105 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+// The values of on_drift.
+const (
+	driftOverwrite = "overwrite"
+	driftFail      = "fail"
+)
+
+type providerModel struct {
+	BaseURL        types.String         `tfsdk:"base_url"`
+	APIKey         types.String         `tfsdk:"api_key"`
+	ProjectID      types.String         `tfsdk:"project_id"`
+	Login          *loginModel          `tfsdk:"login"`
+	OnDrift        types.String         `tfsdk:"on_drift"`
+	AllowHTTP      types.Bool           `tfsdk:"allow_http"`
+	RequestTimeout timetypes.GoDuration `tfsdk:"request_timeout"`
+	MaxRetries     types.Int64          `tfsdk:"max_retries"`
+	CACertPEM      types.String         `tfsdk:"ca_cert_pem"`
+	Headers        map[string]string    `tfsdk:"headers"`
+	JWKSURL        types.String         `tfsdk:"jwks_url"`
+}
+
+type loginModel struct {
+	Email    types.String `tfsdk:"email"`
+	Password types.String `tfsdk:"password"`
+}
+
+// Schema implements provider.Provider.
+func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Manages the agents, tools, teams and knowledge of an Envai Teams project.",
+		Attributes: map[string]schema.Attribute{
+			"base_url": schema.StringAttribute{
+				MarkdownDescription: "The server's origin, with or without `/api/v1`. Environment: `ENVAI_BASE_URL`. There is no default.",
+				Optional:            true,
+			},
+			"api_key": schema.StringAttribute{
+				MarkdownDescription: "A project's API key. Environment: `ENVAI_API_KEY`.",
+				Optional:            true,
+				Sensitive:           true,
+			},
+			"project_id": schema.StringAttribute{
+				MarkdownDescription: "The project's id, which is otherwise read from the key. Environment: `ENVAI_PROJECT_ID`.",
+				Optional:            true,
+			},
+			"login": schema.SingleNestedAttribute{
+				MarkdownDescription: "A person to sign in as. It is used only for API keys, which the current API lets " +
+					"no key manage. With `project_id` it can stand alone, to make the first key.",
+				Optional: true,
+				Attributes: map[string]schema.Attribute{
+					"email":    schema.StringAttribute{MarkdownDescription: "Environment: `ENVAI_EMAIL`.", Optional: true},
+					"password": schema.StringAttribute{MarkdownDescription: "Environment: `ENVAI_PASSWORD`.", Optional: true, Sensitive: true},
+				},
+			},
+			"on_drift": schema.StringAttribute{
+				MarkdownDescription: "What a plan does about a change made outside Terraform: `overwrite` (the default) " +
+					"plans it back with a warning, and `fail` stops. Environment: `ENVAI_ON_DRIFT`.",
+				Optional:   true,
+				Validators: []validator.String{stringvalidator.OneOf(driftOverwrite, driftFail)},
+			},
+			"allow_http": schema.BoolAttribute{
+				MarkdownDescription: "Allows plain HTTP to hosts other than loopback. Environment: `ENVAI_ALLOW_HTTP`.",
+				Optional:            true,
+			},
+			"request_timeout": schema.StringAttribute{
+				MarkdownDescription: "How long one request may take. The default is `60s`.",
+				Optional:            true,
+				CustomType:          timetypes.GoDurationType{},
+			},
+			"max_retries": schema.Int64Attribute{
+				MarkdownDescription: "How often a request that is safe to repeat is tried again, from 0 to 100. The default is 4.",
+				Optional:            true,
+				Validators:          []validator.Int64{int64validator.Between(0, 100)},
+			},
+			"ca_cert_pem": schema.StringAttribute{
+				MarkdownDescription: "Certificates to trust besides the system's, in PEM form.",
+				Optional:            true,
+			},
+			"headers": schema.MapAttribute{
+				MarkdownDescription: "Headers to add to every request to the server, as for an access proxy.",
+				Optional:            true,
+				Sensitive:           true,
+				ElementType:         types.StringType,
+				Validators:          []validator.Map{mapvalidator.NoNullValues()},
+			},
+			"jwks_url": schema.StringAttribute{
+				MarkdownDescription: "Where the keys that sign tool requests are. The default is `/.well-known/jwks.json` at the origin.",
+				Optional:            true,
+			},
+		},
+	}
+}

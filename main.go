@@ -1,0 +1,39 @@
+// Command terraform-provider-envai is the Terraform and OpenTofu provider for Envai Teams.
+package main
+
+import (
+	"context"
+	"flag"
+	"log"
+	"time"
+
+	framework "github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+
+	"terraform-provider-envai/internal/provider"
+)
+
+// version is set by the release build.
+var version = "dev"
+
+// signOutTime fits in the two seconds that Terraform gives a provider to exit.
+const signOutTime = 1500 * time.Millisecond
+
+func main() {
+	debug := flag.Bool("debug", false, "run on its own, for a debugger to attach to")
+	flag.Parse()
+	if err := serve(*debug); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func serve(debug bool) error {
+	envai := provider.New(version)
+	err := providerserver.Serve(context.Background(), func() framework.Provider { return envai },
+		providerserver.ServeOpts{Address: provider.Address, Debug: debug, ProtocolVersion: 6})
+
+	ctx, cancel := context.WithTimeout(context.Background(), signOutTime)
+	defer cancel()
+	envai.Close(ctx)
+	return err
+}

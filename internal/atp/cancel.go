@@ -1,0 +1,57 @@
+package atp
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"terraform-provider-envai/internal/envaiclient"
+)
+
+const gracePeriod = 5 * time.Second
+
+// WithGrace returns a context that outlives ctx by a few seconds. It is for a write whose reply
+// is needed to undo it.
+func WithGrace(ctx context.Context) (context.Context, context.CancelFunc) {
+	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, cancel) })
+	return lasting, func() {
+		stop()
+		cancel()
+	}
+}
+
+// readRecord sets endedAs if the turn's record says that it is over.
+func (f *follower) readRecord(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, gracePeriod)
+	defer cancel()
+	record, err := f.Client.GetCompletion(ctx, f.WorkspaceID, f.ChatID, f.result.TurnID)
+	if err == nil && record.Status != "running" {
+		f.endedAs = f.Client.Printable(record.Status)
+	}
+	if envaiclient.IsNotFound(err) {
+		return nil // the record may not have been written yet
+	}
+	return err
+}
+
+// cancelRemote stops the turn if it is still running. The route cancels whichever turn is
+// active, so it is called only while that is known to be ours.
+func (f *follower) cancelRemote(ctx context.Context) error {
+	if f.result.TurnID == "" || f.endedAs != "" {
+		return nil
+	}
+	// Had the stream been sound when we left it, it would have shown the turn's end.
+	streamSound := ctx.Err() != nil
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*gracePeriod)
+	defer cancel()
+
+	err := f.readRecord(ctx)
+	if f.endedAs == "" && (err == nil || streamSound) {
+		_, err = f.Client.CancelTurn(ctx, f.ChatID)
+	}
+	if err != nil && !envaiclient.IsConflict(err) {
+		return fmt.Errorf("turn %s could not be cancelled and may still be running: %w", f.result.TurnID, err)
+	}
+	return nil
+}

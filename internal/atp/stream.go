@@ -1,0 +1,156 @@
+package atp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"terraform-provider-envai/internal/envaiclient"
+)
+
+const (
+	maxFruitlessConnections = 8
+	// healthyAfter is how long a connection that brought only pings must last to count as sound.
+	healthyAfter = 10 * time.Second
+)
+
+// A handler steers the stream with these.
+var (
+	errStop   = errors.New("stop")
+	errReplay = errors.New("connect again for a replay")
+)
+
+// dropped is a failure that another connection may get past.
+type dropped struct{ error }
+
+// stream is a chat's events over as many connections as it takes.
+//
+// Until it is anchored it passes on whatever comes, and each connection replays all that the
+// server holds: holes and restarts in a chat's past do not matter. From the anchor on it passes
+// each event once and in order, or fails.
+type stream struct {
+	client  *envaiclient.Client
+	chatID  string
+	silence time.Duration
+
+	cursor   int64
+	cursorID string
+	jumped   bool // a jump has been seen since the cursor last moved
+}
+
+func (s *stream) anchored() bool { return s.cursor > 0 }
+
+func (s *stream) moveTo(event Event) { s.cursor, s.cursorID, s.jumped = event.Seq, event.ID, false }
+
+// missing asks for one replay of events that did not arrive, and fails if that did not help.
+func (s *stream) missing(what string) error {
+	if s.jumped {
+		return fmt.Errorf("%s did not arrive, and the server's replay no longer has that part of the turn", what)
+	}
+	s.jumped = true
+	return errReplay
+}
+
+// follow passes events to handle until it returns errStop or fails, or the stream is lost.
+func (s *stream) follow(ctx context.Context, handle func(Event) error) error {
+	pause := backoff.NewExponentialBackOff()
+	pause.InitialInterval, pause.Multiplier = 25*time.Millisecond, 2
+	for fruitless := 0; ; {
+		cursor, began := s.cursor, time.Now()
+		err := s.connect(ctx, handle)
+		var drop dropped
+		switch {
+		case errors.Is(err, errStop):
+			return nil
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case errors.Is(err, errReplay):
+			continue
+		case !errors.As(err, &drop):
+			return err
+		case s.cursor != cursor, time.Since(began) > healthyAfter:
+			fruitless = 0
+			pause.Reset()
+		}
+		if fruitless++; fruitless == maxFruitlessConnections {
+			return fmt.Errorf("lost the event stream before the turn ended, and %d connections in a row brought nothing new: %w", fruitless, err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause.NextBackOff()):
+		}
+	}
+}
+
+func (s *stream) connect(ctx context.Context, handle func(Event) error) error {
+	ctx, hangUp := context.WithCancelCause(ctx)
+	defer hangUp(nil)
+
+	// Asking for the cursor's own event again shows whether the numbering is still the same.
+	body, err := s.client.OpenEvents(ctx, s.chatID, max(s.cursor-1, 0))
+	if envaiclient.IsTransient(err) {
+		return dropped{err}
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { _ = body.Close() }()
+
+	silent := fmt.Errorf("the server sent nothing for %s", s.silence)
+	watchdog := time.AfterFunc(s.silence, func() { hangUp(silent) })
+	defer watchdog.Stop()
+	for frame, err := range frames(watched{body, watchdog, s.silence}) {
+		switch {
+		case errors.Is(context.Cause(ctx), silent):
+			s.silence *= 2 // no contract says how far apart pings are
+			return dropped{silent}
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case errors.Is(err, errFrameTooLarge):
+			return err
+		case err != nil:
+			return dropped{err}
+		}
+		if err := s.deliver(frame, handle); err != nil {
+			return err
+		}
+	}
+	return dropped{errors.New("the server closed the stream")}
+}
+
+func (s *stream) deliver(frame []byte, handle func(Event) error) error {
+	event, err := Decode(frame)
+	switch {
+	case err != nil:
+		return err
+	case event.ChatID != s.chatID:
+		return fmt.Errorf("the stream of chat %s carried an event of chat %s", s.chatID, event.ChatID)
+	case event.Seq == 0 || !s.anchored():
+	case event.Seq == s.cursor && event.ID != s.cursorID:
+		return errors.New("the server restarted the chat's event sequence during the turn, so part of the turn is lost")
+	case event.Seq <= s.cursor:
+		return nil
+	case event.Seq > s.cursor+1:
+		return s.missing(fmt.Sprintf("event %d", s.cursor+1))
+	default:
+		s.moveTo(event)
+	}
+	return handle(event)
+}
+
+// watched runs a watchdog while it waits for the server, but not while its reader is busy.
+type watched struct {
+	body     io.Reader
+	watchdog *time.Timer
+	limit    time.Duration
+}
+
+func (w watched) Read(p []byte) (int, error) {
+	w.watchdog.Reset(w.limit)
+	defer w.watchdog.Stop()
+	return w.body.Read(p)
+}

@@ -1,0 +1,211 @@
+package atp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-envai/internal/envaiclient"
+)
+
+const (
+	defaultSilence = 45 * time.Second
+	defaultQuiet   = time.Second
+)
+
+// Observer hears of one turn, on the goroutine that runs it. An error ends the turn.
+type Observer interface {
+	// Accepted comes first. A joined turn is one that an earlier send of the same key began.
+	Accepted(turnID string, joined bool)
+	// Event gets each event of the turn once, in order.
+	Event(Event) error
+	// ToolWanted follows Event for each tool request that still waits for an answer.
+	ToolWanted(context.Context, *ToolRequest) error
+}
+
+// Turn is a message to send to a chat.
+type Turn struct {
+	Client      *envaiclient.Client
+	WorkspaceID string
+	ChatID      string
+	Message     envaiclient.Message
+	Observer    Observer
+
+	// Silence is how long a connection may carry nothing before it is replaced. Default: 45 s.
+	Silence time.Duration
+	// Quiet is how long only pings may come before a replay is asked for. Default: 1 s.
+	Quiet time.Duration
+}
+
+// Result is a turn that was followed to its end.
+type Result struct {
+	TurnID string
+	Text   string // the orchestrator's
+	Totals Totals
+	// Failure is nil if the turn completed, and otherwise says how it ended.
+	Failure error
+}
+
+// Run opens the stream, waits for a ping, sends the message once and follows that turn to its
+// terminal event. If it cannot, or ctx ends, it cancels the remote turn and returns an error.
+func (t Turn) Run(ctx context.Context) (Result, error) {
+	f := &follower{
+		Turn:    t,
+		stream:  &stream{client: t.Client, chatID: t.ChatID, silence: cmp.Or(t.Silence, defaultSilence)},
+		earlier: map[string]bool{},
+	}
+	err := f.stream.follow(ctx, func(event Event) error { return f.handle(ctx, event) })
+	switch {
+	case err == nil:
+		return f.result, nil
+	case !f.sent:
+		return f.result, fmt.Errorf("the message was not sent, because the stream never became live: %w", err)
+	}
+	return f.result, errors.Join(err, f.cancelRemote(ctx))
+}
+
+type follower struct {
+	Turn
+	stream *stream
+	result Result
+	answer strings.Builder
+
+	earlier   map[string]bool // turns seen before the send
+	sent      bool
+	lostReply error // the send's, if it may have started a turn
+
+	catchingUp bool // replaying a joined turn, whose requests may have been answered long ago
+	unanswered []*ToolRequest
+
+	lastNews time.Time
+	endedAs  string // the status in the turn's record, once that says it is over
+}
+
+func (f *follower) handle(ctx context.Context, event Event) error {
+	if _, ping := event.Data.(*Ping); ping {
+		return f.onPing(ctx)
+	}
+	if !f.sent {
+		f.earlier[event.TurnID] = true
+		return nil
+	}
+	started, isStart := event.Data.(*TurnStarted)
+	if f.result.TurnID == "" && isStart && !f.earlier[event.TurnID] &&
+		strings.TrimSpace(started.Input) == strings.TrimSpace(f.Message.Text) {
+		f.accept(event.TurnID) // the reply was lost, but the message arrived
+	}
+	if event.TurnID == "" || event.TurnID != f.result.TurnID {
+		return nil
+	}
+	if !f.stream.anchored() {
+		if !isStart {
+			return f.stream.missing("the turn's first event")
+		}
+		f.stream.moveTo(event)
+	}
+	f.lastNews = time.Now()
+	if err := f.Observer.Event(event); err != nil {
+		return err
+	}
+	return f.apply(ctx, event)
+}
+
+func (f *follower) onPing(ctx context.Context) error {
+	if !f.sent {
+		return f.send(ctx)
+	}
+	if f.catchingUp && f.stream.anchored() {
+		f.catchingUp = false
+		for _, request := range f.unanswered {
+			if err := f.Observer.ToolWanted(ctx, request); err != nil {
+				return err
+			}
+		}
+	}
+	if time.Since(f.lastNews) < cmp.Or(f.Quiet, defaultQuiet) {
+		return nil
+	}
+	defer func() { f.lastNews = time.Now() }()
+	return f.onQuiet(ctx)
+}
+
+func (f *follower) send(ctx context.Context) error {
+	// Without the reply there would be no telling which turn to cancel.
+	ctx, cancel := WithGrace(ctx)
+	defer cancel()
+	turnID, err := f.Client.SendMessage(ctx, f.ChatID, f.Message)
+	f.sent, f.lastNews = true, time.Now()
+	if envaiclient.IsOutcomeUnknown(err) {
+		f.lostReply = err
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	f.accept(turnID)
+	if f.catchingUp {
+		return errReplay
+	}
+	return nil
+}
+
+func (f *follower) accept(turnID string) {
+	f.result.TurnID, f.catchingUp = turnID, f.earlier[turnID]
+	f.Observer.Accepted(turnID, f.catchingUp)
+}
+
+// onQuiet deals with what pings alone cannot show. The newest events may have been dropped,
+// which calls for a replay; or the server has lost them, which only the turn's record reveals.
+// The record can run ahead of the stream, so it counts only after one more quiet spell.
+func (f *follower) onQuiet(ctx context.Context) error {
+	switch {
+	case f.result.TurnID == "":
+		return fmt.Errorf("the message was not sent again, though no turn was seen to start; look in chat %s before you retry: %w", f.ChatID, f.lostReply)
+	case f.endedAs != "" && !f.stream.anchored():
+		return fmt.Errorf("the turn is over (recorded as %s) and its replay is gone from the server, so its answer cannot be read", f.endedAs)
+	case f.endedAs != "":
+		return fmt.Errorf("the turn is over (recorded as %s), but its terminal event is in neither the stream nor the replay", f.endedAs)
+	}
+	_ = f.readRecord(ctx) // if it cannot be read now, the next quiet spell tries again
+	return errReplay
+}
+
+func (f *follower) apply(ctx context.Context, event Event) error {
+	switch data := event.Data.(type) {
+	case *TextDelta:
+		if event.Agent.IsOrchestrator() {
+			if f.answer.Len()+len(data.Delta) > MaxFrameBytes {
+				return fmt.Errorf("the answer is larger than %d MiB", MaxFrameBytes>>20)
+			}
+			f.answer.WriteString(data.Delta)
+		}
+	case *TextDone:
+		if event.Agent.IsOrchestrator() {
+			f.answer.Reset()
+			f.answer.WriteString(data.Text)
+		}
+	case *ToolRequest:
+		if !f.catchingUp {
+			return f.Observer.ToolWanted(ctx, data)
+		}
+		f.unanswered = append(f.unanswered, data)
+	case *ToolResult:
+		f.unanswered = slices.DeleteFunc(f.unanswered, func(r *ToolRequest) bool { return r.CallID == data.CallID })
+	case *TurnCompleted:
+		return f.end(data.Totals, nil)
+	case *TurnCancelled:
+		return f.end(data.Totals, fmt.Errorf("the turn was cancelled: %s", f.Client.Printable(data.Reason)))
+	case *TurnFailed:
+		return f.end(data.Totals, fmt.Errorf("the turn failed: %s", f.Client.Printable(data.Code+": "+data.Message)))
+	}
+	return nil
+}
+
+func (f *follower) end(totals Totals, failure error) error {
+	f.result.Text, f.result.Totals, f.result.Failure = f.answer.String(), totals, failure
+	return errStop
+}

@@ -1,0 +1,79 @@
+package chatturn
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"golang.org/x/text/unicode/norm"
+
+	"terraform-provider-envai/internal/atp"
+	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/rules"
+)
+
+// Expectations is what a right answer is. The zero value takes any.
+type Expectations struct {
+	Contains    []string
+	NotContains []string
+	Matches     *regexp.Regexp
+	JSONSchema  *jsonschema.Schema
+	ToolsCalled []string
+	MaxCostUSD  *float64
+}
+
+// MissedError lists every expectation that a completed turn did not meet.
+type MissedError []string
+
+func (e MissedError) Error() string { return "  - " + strings.Join(e, "\n  - ") }
+
+// check takes, for each tool that was called, whether any call of it succeeded.
+func (e Expectations) check(result atp.Result, succeeded map[string]bool) error {
+	var missed MissedError
+	miss := func(format string, values ...any) { missed = append(missed, fmt.Sprintf(format, values...)) }
+
+	answer := normalized(result.Text)
+	for _, text := range e.Contains {
+		if !strings.Contains(answer, normalized(text)) {
+			miss("contains: the answer does not contain %q", text)
+		}
+	}
+	for _, text := range e.NotContains {
+		if strings.Contains(answer, normalized(text)) {
+			miss("not_contains: the answer contains %q", text)
+		}
+	}
+	if e.Matches != nil && !e.Matches.MatchString(answer) {
+		miss("matches: the answer does not match %#q", e.Matches)
+	}
+	if e.JSONSchema != nil {
+		if value, err := rules.DecodeJSON([]byte(answer)); err != nil {
+			miss("json_schema: the answer is not JSON: %s", plaintext.Line(err.Error(), maxStatusLength))
+		} else if err := e.JSONSchema.Validate(value); err != nil {
+			miss("json_schema: the answer does not fit: %s", plaintext.Line(err.Error(), maxStatusLength))
+		}
+	}
+	for _, tool := range e.ToolsCalled {
+		if ok, called := succeeded[tool]; !called {
+			miss("tools_called: %q was not called", tool)
+		} else if !ok {
+			miss("tools_called: %q was called, but no call succeeded", tool)
+		}
+	}
+	switch cost := result.Totals.Cost; {
+	case e.MaxCostUSD == nil:
+	case cost == nil:
+		miss("max_cost_usd: the server does not know the turn's cost")
+	case *cost > *e.MaxCostUSD:
+		miss("max_cost_usd: the turn cost %s, more than %s", dollars(*cost), dollars(*e.MaxCostUSD))
+	}
+	if missed != nil {
+		return missed
+	}
+	return nil
+}
+
+// normalized is text as a configuration has it: Terraform composes accents, and the line
+// endings are an accident of how the file was saved.
+func normalized(text string) string { return norm.NFC.String(rules.UnifyLines(text)) }

@@ -1,0 +1,188 @@
+// Package tooling answers the signed requests that a turn makes for client tools.
+package tooling
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"terraform-provider-envai/internal/atp"
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/plaintext"
+)
+
+const maxRunningCommands = 4
+
+// Config says which tools a Server answers for. The callbacks run on the Server's goroutines.
+type Config struct {
+	Handlers map[string]Handler
+	// ClaimsDir keeps commands to one run per call across processes. Without it they are kept
+	// to one run per call within the Server.
+	ClaimsDir string
+	// OnFailure hears of each call that gets an error for an answer. The turn goes on.
+	OnFailure func(Failure)
+	// Abort hears of an error that the turn cannot go on from.
+	Abort func(error)
+}
+
+// Failure is why a call got an error for an answer. The agent sees Code and Message.
+type Failure struct {
+	Tool    string `json:"-"`
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Stderr  string `json:"-"`
+}
+
+// Server answers the tool requests of one turn. Its methods are for one goroutine.
+type Server struct {
+	config   Config
+	client   *envaiclient.Client
+	tools    map[string]*tool
+	env      []string
+	verifier verifier
+	disk     *diskClaims
+	claimed  map[string]context.CancelFunc // by call id: stops the call's work
+	slots    *semaphore.Weighted
+	working  sync.WaitGroup
+}
+
+// NewServer checks all that can be checked before a turn is paid for: that each tool is
+// registered, that its program exists, and that claims can be written.
+func NewServer(ctx context.Context, client *envaiclient.Client, config Config) (*Server, error) {
+	s := &Server{
+		config:   config,
+		client:   client,
+		tools:    map[string]*tool{},
+		env:      inheritedEnv(client.Redact),
+		verifier: verifier{fetchKeys: client.JWKS},
+		claimed:  map[string]context.CancelFunc{},
+		slots:    semaphore.NewWeighted(maxRunningCommands),
+	}
+	var err error
+	for _, name := range slices.Sorted(maps.Keys(config.Handlers)) {
+		if s.tools[name], err = loadTool(ctx, client, name, config.Handlers[name]); err != nil {
+			return nil, fmt.Errorf("tool %q: %w", name, err)
+		}
+	}
+	if config.ClaimsDir != "" {
+		if s.disk, err = openDiskClaims(config.ClaimsDir); err != nil {
+			return nil, fmt.Errorf("cannot keep claims in %s: %w", config.ClaimsDir, err)
+		}
+	}
+	return s, nil
+}
+
+type call struct {
+	chatID, id, toolName string
+	arguments            []byte
+}
+
+// Serve verifies a request and starts to answer it, unless it has done so before. An error
+// means that the request cannot be trusted: nothing ran and nothing was answered.
+func (s *Server) Serve(ctx context.Context, chatID string, request *atp.ToolRequest) error {
+	arguments, err := s.verifier.verify(ctx, request)
+	if err != nil {
+		return fmt.Errorf("refused the request for tool %.80q: %w", request.ToolName, err)
+	}
+	if s.claimed[request.CallID] != nil {
+		return nil
+	}
+	work, stop := context.WithCancel(ctx)
+	s.claimed[request.CallID] = stop
+	s.working.Go(func() {
+		defer stop()
+		c := call{chatID, request.CallID, request.ToolName, arguments}
+		if err := s.handle(ctx, work, c); err != nil && work.Err() == nil {
+			s.config.Abort(fmt.Errorf("cannot answer for tool %.80q: %w", c.toolName, err))
+		}
+	})
+	return nil
+}
+
+// Resolved stops any work on a call for which the server already has a result.
+func (s *Server) Resolved(callID string) {
+	if stop := s.claimed[callID]; stop != nil {
+		stop()
+	} else {
+		s.claimed[callID] = func() {}
+	}
+}
+
+// Wait returns when every command has gone. End the context given to Serve first.
+func (s *Server) Wait() { s.working.Wait() }
+
+// handle answers on ctx, which outlasts work: the result's event can overtake the answer's reply.
+func (s *Server) handle(ctx, work context.Context, c call) error {
+	t := s.tools[c.toolName]
+	if t == nil {
+		return s.refuse(ctx, c, Failure{Code: "tool_unavailable", Message: "this client does not serve the tool"})
+	}
+	if err := checkArguments(t.schema, c.arguments); err != nil {
+		message := "the arguments do not fit its parameters: " + plaintext.Line(err.Error(), 1000)
+		return s.refuse(ctx, c, Failure{Code: "invalid_arguments", Message: message})
+	}
+	if len(t.Command) == 0 {
+		return s.answer(ctx, c, t.Output, false)
+	}
+
+	late := fmt.Errorf("it did not finish within %s", t.timeLimit)
+	limited, cancel := context.WithTimeoutCause(work, t.timeLimit, late)
+	defer cancel()
+	output, stderr, release, err := s.runOnce(limited, t, c)
+	defer release()
+	if err == nil {
+		err = CheckOutput(output)
+	}
+	switch {
+	case work.Err() != nil:
+		return nil
+	case err == nil:
+		return s.answer(ctx, c, output, false)
+	case limited.Err() != nil:
+		return s.refuse(ctx, c, Failure{Code: "tool_timeout", Message: late.Error(), Stderr: stderr})
+	case errors.Is(err, errClaimsBroken):
+		return err
+	}
+	return s.refuse(ctx, c, Failure{Code: "tool_failed", Message: err.Error(), Stderr: stderr})
+}
+
+// runOnce claims only when it has a slot, so a killed process leaves its queued calls unclaimed.
+func (s *Server) runOnce(ctx context.Context, t *tool, c call) (output, stderr string, release func(), err error) {
+	release = func() {}
+	if err := s.slots.Acquire(ctx, 1); err != nil {
+		return "", "", release, err
+	}
+	defer s.slots.Release(1)
+	if s.disk != nil {
+		if release, err = s.disk.claim(ctx, c.chatID, c.id); err != nil {
+			return "", "", release, err
+		}
+	}
+	output, stderr, err = t.run(ctx, s.env, c.id, c.arguments)
+	return output, stderr, release, err
+}
+
+func (s *Server) refuse(ctx context.Context, c call, failure Failure) error {
+	failure.Tool = c.toolName
+	s.config.OnFailure(failure)
+	output, err := json.Marshal(failure)
+	if err != nil {
+		return err
+	}
+	return s.answer(ctx, c, string(output), true)
+}
+
+func (s *Server) answer(ctx context.Context, c call, output string, isError bool) error {
+	err := s.client.SubmitToolOutput(ctx, c.chatID, envaiclient.ToolOutput{CallID: c.id, Output: output, IsError: isError})
+	// The call is settled or its turn is over, or else only the stream can tell.
+	if envaiclient.IsConflict(err) || envaiclient.IsNotFound(err) || envaiclient.IsOutcomeUnknown(err) {
+		return nil
+	}
+	return err
+}

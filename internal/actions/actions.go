@@ -11,12 +11,15 @@ import (
 
 // All returns the actions.
 func All(handle *session.Handle) []func() action.Action {
-	return []func() action.Action{}
+	return []func() action.Action{
+		func() action.Action { return chatTurnAction{handle} },
+	}
 }
 
 // Ephemerals returns the ephemeral resources.
 func Ephemerals(handle *session.Handle) []func() ephemeral.EphemeralResource {
 	return []func() ephemeral.EphemeralResource{
 		func() ephemeral.EphemeralResource { return ephemeralAPIKey{handle} },
+		func() ephemeral.EphemeralResource { return chatTurnEphemeral{handle} },
 	}
 }

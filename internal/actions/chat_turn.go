@@ -1,0 +1,63 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"terraform-provider-envai/internal/chatturn"
+	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/session"
+)
+
+// runChatTurn is the action and the ephemeral resource, but for where their lines go.
+func runChatTurn(ctx context.Context, h *session.Handle, config chatTurnConfig, status, answer func(string), diags *diag.Diagnostics) chatturn.Report {
+	s, ok := h.Session(diags)
+	if !ok {
+		return chatturn.Report{}
+	}
+	request, err := config.request()
+	if err != nil {
+		diags.AddError("Invalid chat turn", err.Error())
+		return chatturn.Report{}
+	}
+	request.Status, request.Answer = status, answer
+	report, err := chatturn.Run(ctx, s.Client, request)
+
+	printable := func(text string) string { return s.Client.Redact(plaintext.Clean(text)) }
+	if len(report.ToolFailures) > 0 {
+		diags.AddWarning("Tool calls were answered with an error", printable(strings.Join(report.ToolFailures, "\n")))
+	}
+	if report.LeftBehind != nil {
+		diags.AddWarning("Cannot delete the scratch chat", fmt.Sprintf(
+			"Chat %s remains in workspace %s, and its team cannot be deleted until it is.\n\n%s",
+			report.ChatID, request.WorkspaceID, report.LeftBehind))
+	}
+	if err != nil {
+		diags.AddError(summarize(report, err), printable(err.Error()+locate(report)))
+	}
+	return report
+}
+
+func summarize(report chatturn.Report, err error) string {
+	if _, missed := errors.AsType[chatturn.MissedError](err); missed {
+		return "The answer is not as expected"
+	}
+	if report.TurnID == "" {
+		return "Cannot start the chat turn"
+	}
+	return "The chat turn did not complete"
+}
+
+func locate(report chatturn.Report) string {
+	switch {
+	case report.ChatID == "":
+		return ""
+	case report.TurnID == "":
+		return fmt.Sprintf("\n\nChat %s.", report.ChatID)
+	}
+	return fmt.Sprintf("\n\nChat %s, turn %s.", report.ChatID, report.TurnID)
+}

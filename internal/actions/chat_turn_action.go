@@ -1,0 +1,68 @@
+package actions
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/chatturn"
+	"terraform-provider-envai/internal/session"
+)
+
+var (
+	_ action.ActionWithValidateConfig = chatTurnAction{}
+	_ action.ActionWithModifyPlan     = chatTurnAction{}
+)
+
+type chatTurnAction struct{ handle *session.Handle }
+
+func (chatTurnAction) Metadata(_ context.Context, req action.MetadataRequest, resp *action.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_chat_turn"
+}
+
+func (chatTurnAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Asks a team a question, answers its signed tool calls and prints the answer as it streams. " +
+			"It fails unless the turn completes and every expectation holds. A turn costs money; no plan starts one.\n\n" +
+			"Terraform does not run a failed `after_create` or `after_update` action again. " +
+			"[Testing a deployment](../guides/testing-a-deployment.md) has a gate that stays red. Needs Terraform 1.14.1.",
+		Attributes: chatTurnArguments(),
+	}
+}
+
+func (chatTurnAction) ValidateConfig(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
+	checkClaimsDir(ctx, req.Config, &resp.Diagnostics)
+}
+
+// ModifyPlan refuses what the server's generation cannot do, before anything is applied. It
+// leaves unknown values, and any other error, to the turn, which checks again.
+func (a chatTurnAction) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
+	if !a.handle.Configured() {
+		return
+	}
+	var chatID, model types.String
+	var keep types.Bool
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("chat_id"), &chatID)...)
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("model"), &model)...)
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("keep_chat"), &keep)...)
+
+	deletesChat := chatID.IsNull() && !keep.IsUnknown() && !keep.ValueBool()
+	err := chatturn.CheckServer(ctx, a.handle.Current().Client, deletesChat, model.ValueString() != "")
+	if unsupported, ok := errors.AsType[*chatturn.UnsupportedError](err); ok {
+		resp.Diagnostics.AddAttributeError(path.Root(unsupported.Argument), "Cannot run this chat turn", err.Error())
+	}
+}
+
+func (a chatTurnAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
+	var config chatTurnConfig
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
+		return
+	}
+	progress := startProgress(ctx, resp)
+	defer progress.finish()
+	runChatTurn(ctx, a.handle, config, progress.print, progress.print, &resp.Diagnostics)
+}

@@ -10,7 +10,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-envai/internal/actions"
 	"terraform-provider-envai/internal/functions"
@@ -37,6 +39,11 @@ type Provider struct {
 
 // New returns a provider that is not configured yet.
 func New(version string) *Provider { return &Provider{version: version} }
+
+// Server returns the provider as Terraform talks to it.
+func (p *Provider) Server() tfprotov6.ProviderServer {
+	return actions.Mend(providerserver.NewProtocol6(p)())
+}
 
 // Close signs out, if the provider has signed in.
 func (p *Provider) Close(ctx context.Context) { p.handle.Set(ctx, nil) }

@@ -115,7 +115,7 @@ func checkTurns(turns []Turn) error {
 		case len(turn.Steps) == 0:
 			err = errors.New("it has no steps")
 		default:
-			err = checkSteps(turn.Steps, map[string]bool{"message": true})
+			err = checkSteps(turn.Steps, 1, map[string]bool{"message": true})
 		}
 		if err != nil {
 			return fmt.Errorf("turn %d: %w", i+1, err)
@@ -125,16 +125,17 @@ func checkTurns(turns []Turn) error {
 }
 
 // checkSteps adds to quotable each placeholder that the steps give a value.
-func checkSteps(steps []Step, quotable map[string]bool) error {
+// The steps that enclose them play them this many times.
+func checkSteps(steps []Step, times int, quotable map[string]bool) error {
 	for i, step := range steps {
-		if err := step.check(quotable); err != nil {
+		if err := step.check(times, quotable); err != nil {
 			return fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
 	return nil
 }
 
-func (s Step) check(quotable map[string]bool) error {
+func (s Step) check(times int, quotable map[string]bool) error {
 	actions := slices.DeleteFunc([]bool{
 		s.Say != "", s.Tool != "" && s.Glitch != OtherTurn, s.Delegate != "", len(s.Parallel) > 0,
 		s.Wait > 0, s.Hang, s.Fail != "", s.Glitch != 0, s.Event != "", s.Hook != nil,
@@ -147,8 +148,8 @@ func (s Step) check(quotable map[string]bool) error {
 		return errors.New("args and result belong to a tool step")
 	case s.Delegate == "" && (s.Task != "" || len(s.Steps) > 0):
 		return errors.New("task and steps belong to a delegate step")
-	case s.Repeat < 0 || s.Repeat > maxRepeat:
-		return fmt.Errorf("repeat must be from 1 to %d", maxRepeat)
+	case s.Repeat < 0 || s.Repeat > maxRepeat/times:
+		return fmt.Errorf("repeat must be from 1 to %d, counting the repeats of the steps around it", maxRepeat)
 	case badArgs != nil || !json.Valid(s.Args.raw()) || s.Args.raw()[0] != '{':
 		return errors.New("args must be a JSON object")
 	case !json.Valid(s.Data.raw()):
@@ -159,7 +160,7 @@ func (s Step) check(quotable map[string]bool) error {
 			return fmt.Errorf("%q names no tool or member of an earlier step", match[0])
 		}
 	}
-	err := checkSteps(slices.Concat(s.Steps, s.Parallel), quotable)
+	err := checkSteps(slices.Concat(s.Steps, s.Parallel), times*max(1, s.Repeat), quotable)
 	if name := s.Tool + s.Delegate; name != "" {
 		quotable["output."+name] = true
 	}

@@ -17,7 +17,7 @@ const maxScriptBytes = 4 << 20
 
 // LoadTurns reads a script from a YAML or JSON file with one key, "turns".
 func LoadTurns(path string) ([]Turn, error) {
-	file, err := os.Open(path) //nolint:gosec // The user names the file.
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}

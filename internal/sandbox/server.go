@@ -110,7 +110,7 @@ func Start(options Options) (*Server, error) {
 		quirks:     options.Quirks,
 		tokenKey:   newPrivateKey(),
 		generation: options.Generation,
-		random:     rand.New(rand.NewPCG(options.Seed, 0)), //nolint:gosec // Only shuffles lists.
+		random:     rand.New(rand.NewPCG(options.Seed, 0)),
 		catalog:    newCatalog(),
 		sessions:   map[string]*session{},
 		tokens:     map[tokenDigest]*apiKey{},
@@ -141,15 +141,22 @@ func Start(options Options) (*Server, error) {
 
 const anyLoopbackPort = "127.0.0.1:0"
 
-func (s *Server) listen(addr string, handler http.Handler) (string, error) {
+func checkLoopback(addr string) error {
 	host, _, err := net.SplitHostPort(addr)
-	if err != nil {
-		return "", fmt.Errorf("cannot listen on %q: want host:port, such as 127.0.0.1:8111", addr)
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot listen on %q: want host:port, such as 127.0.0.1:8111", addr)
+	case host != "localhost" && !net.ParseIP(host).IsLoopback():
+		return fmt.Errorf("cannot listen on %q: the sandbox serves loopback addresses only", addr)
 	}
-	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return "", fmt.Errorf("cannot listen on %q: the sandbox serves loopback addresses only", addr)
+	return nil
+}
+
+func (s *Server) listen(addr string, handler http.Handler) (string, error) {
+	if err := checkLoopback(addr); err != nil {
+		return "", err
 	}
-	listener, err := net.Listen("tcp", addr)
+	listener, err := new(net.ListenConfig).Listen(s.lifetime, "tcp", addr)
 	if err != nil {
 		return "", err
 	}

@@ -1,0 +1,93 @@
+// Command envai-bench times real Terraform runs against the sandbox and prints
+// the results as Markdown. Run it with `make bench`.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A scenario measures a few related cases, and judges them against their targets.
+type scenario struct {
+	name  string
+	title string
+	run   func(context.Context, *bench, *report) error
+}
+
+var scenarios = []scenario{
+	{"plan", "A plan with no changes", planAgents},
+	{"crowded", "A few agents in a large project", planInCrowdedProject},
+	{"content", "Files and skills", planContent},
+	{"write", "Create, update and destroy", writeAgents},
+}
+
+// bench holds the settings that all scenarios share.
+type bench struct {
+	terraform, provider, peer string
+	runs, shrink              int
+	latency                   time.Duration
+}
+
+// size scales a scenario's number of objects by -shrink.
+func (b *bench) size(full int) int { return max(full/b.shrink, 1) }
+
+func main() {
+	log.SetFlags(0)
+	var b bench
+	chosen := flag.String("scenarios", strings.Join(scenarioNames(), ","), "the scenarios to run, separated by commas")
+	flag.IntVar(&b.runs, "runs", 3, "timed runs of each case; the median is reported")
+	flag.IntVar(&b.shrink, "shrink", 1, "divide every size by this, for a quick check")
+	flag.DurationVar(&b.latency, "latency", 100*time.Millisecond, "the sandbox's delay for each request")
+	flag.StringVar(&b.terraform, "terraform", "terraform", "the CLI to time")
+	flag.StringVar(&b.provider, "provider", "bin/terraform-provider-envai", "the provider's executable")
+	flag.StringVar(&b.peer, "peer", os.Getenv("ENVAI_BENCH_PEER"), "an executable of Mastercard/terraform-provider-restapi to compare with (default $ENVAI_BENCH_PEER)")
+	flag.Parse()
+
+	if err := b.run(strings.Split(*chosen, ",")); err != nil {
+		log.Fatal("envai-bench: ", err)
+	}
+}
+
+func (b *bench) run(chosen []string) error {
+	if b.runs < 1 || b.shrink < 1 {
+		return errors.New("-runs and -shrink must be at least 1")
+	}
+	for _, name := range chosen {
+		if !slices.Contains(scenarioNames(), name) {
+			return fmt.Errorf("there is no scenario %q; choose from %s", name, strings.Join(scenarioNames(), ", "))
+		}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+
+	if err := b.printConditions(ctx); err != nil {
+		return err
+	}
+	for _, s := range scenarios {
+		if !slices.Contains(chosen, s.name) {
+			continue
+		}
+		var r report
+		if err := s.run(ctx, b, &r); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		fmt.Print(r.markdown(s.title))
+	}
+	return nil
+}
+
+func scenarioNames() []string {
+	var names []string
+	for _, s := range scenarios {
+		names = append(names, s.name)
+	}
+	return names
+}

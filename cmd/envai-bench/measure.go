@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"log"
+	"slices"
+)
+
+// A sample is one timed command.
+type sample struct {
+	seconds  float64
+	requests int
+	peakMB   float64
+}
+
+// A measurement sums up a case's samples: the median time, and the most requests and memory.
+type measurement struct {
+	sample
+	fastest, slowest float64
+}
+
+// A step is one case: a command to time in a root module.
+type step struct {
+	label string
+	root  *root
+	args  []string
+	// before, if set, sets the scene for each run, and is not timed.
+	before func() error
+}
+
+// emptyPlan is a step that fails unless the plan has no changes.
+func emptyPlan(label string, r *root, flags ...string) step {
+	return step{label: label, root: r, args: append([]string{"plan", "-detailed-exitcode"}, flags...)}
+}
+
+// measure times the steps in turn, b.runs times over, so that a slow spell of
+// the machine falls on all of them alike. It adds a row for each to the report.
+func (b *bench) measure(ctx context.Context, r *report, steps ...step) ([]measurement, error) {
+	samples := make([][]sample, len(steps))
+	for run := range b.runs {
+		for i, s := range steps {
+			if s.before != nil {
+				if err := s.before(); err != nil {
+					return nil, err
+				}
+			}
+			taken, err := s.root.time(ctx, s.args...)
+			if err != nil {
+				return nil, err
+			}
+			log.Printf("%s, run %d: %.2f s", s.label, run+1, taken.seconds)
+			samples[i] = append(samples[i], taken)
+		}
+	}
+	measurements := make([]measurement, len(steps))
+	for i, s := range steps {
+		measurements[i] = summarize(samples[i])
+		r.add(s.label, measurements[i])
+	}
+	return measurements, nil
+}
+
+func summarize(samples []sample) measurement {
+	var m measurement
+	var times []float64
+	for _, s := range samples {
+		times = append(times, s.seconds)
+		m.requests, m.peakMB = max(m.requests, s.requests), max(m.peakMB, s.peakMB)
+	}
+	slices.Sort(times)
+	last := len(times) - 1
+	m.fastest, m.seconds, m.slowest = times[0], (times[last/2]+times[(last+1)/2])/2, times[last]
+	return m
+}

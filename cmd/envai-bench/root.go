@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/sandbox"
+	"terraform-provider-envai/internal/tfcli"
+)
+
+// A root is a scratch root module with a sandbox of its own.
+type root struct {
+	*tfcli.Workdir
+
+	server  *sandbox.Server
+	scratch string
+}
+
+// newRoot returns an empty root module that uses this provider. The caller closes it.
+func (b *bench) newRoot() (*root, error) { return b.newRootUsing(tfcli.Source, b.provider) }
+
+func (b *bench) newRootUsing(source, executable string) (*root, error) {
+	if _, err := os.Stat(executable); err != nil {
+		return nil, err
+	}
+	server, err := sandbox.Start(sandbox.Options{Latency: b.latency})
+	if err != nil {
+		return nil, err
+	}
+	r := &root{server: server}
+	if r.scratch, err = os.MkdirTemp("", "envai-bench"); err == nil {
+		r.Workdir, err = tfcli.New(b.terraform, r.scratch, map[string]string{source: executable})
+	}
+	if err != nil {
+		r.close()
+		return nil, err
+	}
+	r.Env["ENVAI_API_KEY"] = server.Credentials.APIKey
+	return r, nil
+}
+
+func (r *root) close() {
+	r.server.Close()
+	os.RemoveAll(r.scratch)
+}
+
+// api reaches the sandbox without delay, and without being counted.
+func (r *root) api() (*envaiclient.Client, error) {
+	return envaiclient.New(envaiclient.Config{BaseURL: r.server.QuietURL, APIKey: r.server.Credentials.APIKey})
+}
+
+// prepare writes main.tf, then runs init and apply, untimed and without delay.
+func (r *root) prepare(ctx context.Context, config string) error {
+	if err := r.Write("main.tf", config); err != nil {
+		return err
+	}
+	if _, err := r.run(ctx, r.server.QuietURL, "init"); err != nil {
+		return err
+	}
+	_, err := r.run(ctx, r.server.QuietURL, "apply", "-auto-approve")
+	return err
+}
+
+// time runs a command, which must succeed, against the sandbox's delayed address.
+func (r *root) time(ctx context.Context, args ...string) (sample, error) {
+	return r.run(ctx, r.server.URL, args...)
+}
+
+func (r *root) run(ctx context.Context, baseURL string, args ...string) (sample, error) {
+	r.Env["ENVAI_BASE_URL"], r.Env["TF_VAR_base_url"] = baseURL, baseURL
+	r.server.ResetRequests()
+	var output bytes.Buffer
+	cmd := r.Command(ctx, r.Program, args...)
+	cmd.Stdout, cmd.Stderr = &output, &output
+
+	began := time.Now()
+	if err := cmd.Start(); err != nil {
+		return sample{}, err
+	}
+	peakMB := watchProviders(cmd.Process.Pid)
+	err := cmd.Wait()
+	taken := sample{seconds: time.Since(began).Seconds(), requests: len(r.server.Requests()), peakMB: peakMB()}
+	if err != nil {
+		const shown = 4000
+		return sample{}, fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, output.Bytes()[max(0, output.Len()-shown):])
+	}
+	return taken, nil
+}

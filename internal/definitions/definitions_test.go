@@ -114,7 +114,7 @@ func TestCompileChecksTheManifest(t *testing.T) {
 		return fmt.Sprintf(`%s %q: {"name": %[2]q, "parameters": {"type": "object"}},`, tool, name)
 	}
 	for _, test := range []struct{ old, replacement, want string }{
-		{salesManifest, ``, "the JSON value is missing"},
+		{salesManifest, ``, "manifest.json: the file is empty"},
 		{salesManifest, `[]`, "manifest.json: must be a mapping, not a list"},
 		{salesManifest, `{"format_version": "1", "tools": 1}`, "tools must be a mapping by key"},
 		{`"1",`, `"1",,`, "manifest.json: line 2:"},

@@ -20,7 +20,11 @@ var manifestAgentKeys = slices.Concat(agentKeys, []string{"system_prompt", "tool
 func (r *reader) manifest(text *string) (tools, agents, teams field) {
 	root := r.root(manifestFile)
 	readable := true
-	if text != nil {
+	if text != nil && rules.CleanText(*text) == "" {
+		// Read as no manifest, a truncated file would destroy every tool and team.
+		root.faultf(`the file is empty; a manifest with no definitions is {"format_version": %q}`, formatVersion)
+		readable = false
+	} else if text != nil {
 		var err error
 		root.value, err = rules.DecodeJSON([]byte(*text))
 		if err != nil {

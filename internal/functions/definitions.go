@@ -33,7 +33,8 @@ func (definitionSet) Definition(_ context.Context, _ function.DefinitionRequest,
 			function.StringParameter{
 				Name:           "manifest_json",
 				AllowNullValue: true,
-				MarkdownDescription: fmt.Sprintf("The text of `manifest.json` (at most %d MiB, nested at most %d levels deep), or `null` if there is none.",
+				MarkdownDescription: fmt.Sprintf("The text of `manifest.json` (at most %d MiB, nested at most %d levels deep), or `null` "+
+					"if there is none. OpenTofu cannot pass `null`: use `jsonencode({ format_version = \"1\" })`.",
 					rules.MaxJSONBytes>>20, rules.MaxJSONDepth),
 			},
 			function.MapParameter{

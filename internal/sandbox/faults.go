@@ -115,16 +115,11 @@ func (n *network) faultFor(r Request) (Fault, bool) {
 
 func (n *network) play(f Fault, entry Request, api http.Handler, w http.ResponseWriter, r *http.Request) {
 	var genuine *reply
-	run := func() *reply {
-		if genuine == nil {
-			recorder := httptest.NewRecorder()
-			api.ServeHTTP(recorder, r)
-			genuine = &reply{status: recorder.Code, header: recorder.Header(), body: recorder.Body.Bytes()}
-		}
-		return genuine
-	}
-	if f.AfterWrite {
-		run()
+	if f.AfterWrite || f.Effect == CutOff {
+		recorder := httptest.NewRecorder()
+		api.ServeHTTP(recorder, r)
+		genuine = &reply{status: recorder.Code, header: recorder.Header(), body: recorder.Body.Bytes()}
+		api = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { genuine.write(w) })
 	}
 	if f.Hook != nil {
 		f.Hook(entry)
@@ -134,20 +129,16 @@ func (n *network) play(f Fault, entry Request, api http.Handler, w http.Response
 		w.Header().Set("Retry-After", f.RetryAfter)
 	}
 
-	switch {
-	case f.Effect == Pass && f.AfterWrite:
-		run().write(w)
-	case f.Effect == Pass:
+	switch f.Effect {
+	case Pass:
 		api.ServeHTTP(w, r)
-	case f.Effect == NoEcho && f.AfterWrite:
-		run().write(echoless{w})
-	case f.Effect == NoEcho:
+	case NoEcho:
 		api.ServeHTTP(echoless{w}, r)
-	case f.Effect == Drop:
+	case Drop:
 		hangUp()
-	case f.Effect == CutOff:
-		cutOff(w, run())
-	case f.Effect == Endless:
+	case CutOff:
+		cutOff(w, genuine)
+	case Endless:
 		endless(w)
 	default:
 		_, _ = io.Copy(io.Discard, r.Body) // An upload must end before its client reads a reply.

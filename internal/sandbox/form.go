@@ -117,7 +117,7 @@ func typed[T any](f *form, name, description string) (T, bool) {
 	return result, ok
 }
 
-// text reads a string that is not empty. Like the other readers, it reports whether it stored a value.
+// text reads a string that is not empty. It reports whether it stored a value.
 func (f *form) text(name string, limit int, into *string) bool {
 	text, ok := typed[string](f, name, "a string")
 	if ok && text == "" {
@@ -150,16 +150,12 @@ func (f *form) fits(name, text string, limit int) bool {
 	return fits
 }
 
-func (f *form) oneOf(name string, into *string, allowed ...string) bool {
-	text, ok := typed[string](f, name, "a string")
-	if ok && !slices.Contains(allowed, text) {
-		f.refuse(name, "must be one of %s", strings.Join(allowed, ", "))
-		return false
-	}
-	if ok {
+func (f *form) oneOf(name string, into *string, allowed ...string) {
+	if text, ok := typed[string](f, name, "a string"); slices.Contains(allowed, text) {
 		*into = text
+	} else if ok {
+		f.refuse(name, "must be one of %s", strings.Join(allowed, ", "))
 	}
-	return ok
 }
 
 func (f *form) boolean(name string, into *bool) {

@@ -184,7 +184,7 @@ func (s *Server) serve(c *call, byMethod map[string]route) (*reply, error) {
 	}
 	answer, err := r.handle(c)
 	if err == nil && c.version != "" {
-		answer.with(versionHeader, c.version)
+		answer.header.Set(versionHeader, c.version)
 	}
 	return answer, err
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/ed25519"
 	"fmt"
 	"io"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +51,7 @@ type eventReader struct {
 func (c conversation) listen(after int) *eventReader {
 	c.t.Helper()
 	r, err := c.open(fmt.Sprintf("GET /atp/v3/chats/%s/events?after=%d", c.ids.chat, after), nil)
-	if err != nil || r.StatusCode != 200 {
+	if err != nil || r.StatusCode != http.StatusOK {
 		c.t.Fatalf("opening the stream: %v, %v", r, err)
 	}
 	c.t.Cleanup(func() { r.Body.Close() })

@@ -64,10 +64,14 @@ func parseFlags(args []string, help io.Writer) (sandbox.Options, error) {
 	})
 	flags.Func("quirks", "comma-separated `names` of undocumented behaviours to play: all, or any of\n  "+
 		strings.Join(sandbox.QuirkNames(), "\n  "), func(names string) (err error) {
-		for name := range strings.SplitSeq(names, ",") {
-			err = errors.Join(err, options.Quirks.Enable(strings.TrimSpace(name)))
+		for _, name := range splitList(names) {
+			err = errors.Join(err, options.Quirks.Enable(name))
 		}
 		return err
+	})
+	flags.Func("models", "comma-separated model `ids` to add to the catalog", func(ids string) error {
+		options.Models = append(options.Models, splitList(ids)...)
+		return nil
 	})
 	turnsFile := flags.String("turns", "", "YAML or JSON `file` that scripts the answers to messages")
 
@@ -87,6 +91,8 @@ func parseFlags(args []string, help io.Writer) (sandbox.Options, error) {
 	}
 	return options, err
 }
+
+func splitList(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
 // exports sets every variable, empty ones too, so that none is left over from a real account.
 func exports(server *sandbox.Server) string {

@@ -17,7 +17,7 @@ func TestServesWithThePrintedVariablesUntilInterrupted(t *testing.T) {
 	exited := make(chan int, 1)
 	go func() {
 		defer stdout.Close()
-		exited <- run(ctx, []string{"-generation", "65-operation", "-quirks", "all, tool-delete-blocked"}, stdout, io.Discard)
+		exited <- run(ctx, []string{"-generation", "65-operation", "-quirks", "all, tool-delete-blocked", "-models", "acme/one,acme/two"}, stdout, io.Discard)
 	}()
 
 	env := map[string]string{}
@@ -25,7 +25,7 @@ func TestServesWithThePrintedVariablesUntilInterrupted(t *testing.T) {
 		name, value, _ := strings.Cut(strings.TrimPrefix(lines.Text(), "export "), "=")
 		env[name] = value
 	}
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, env["ENVAI_BASE_URL"]+"/api/v1/api-keys", nil)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, env["ENVAI_BASE_URL"]+"/api/v1/models", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,9 +35,9 @@ func TestServesWithThePrintedVariablesUntilInterrupted(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	// Only the 65-operation generation lists keys for a bearer.
-	if body, _ := io.ReadAll(response.Body); !strings.Contains(string(body), `"id":"key_`) {
-		t.Errorf("got %d %s, want the list of keys", response.StatusCode, body)
+	// Only the current generation says whether a model is selectable.
+	if body, _ := io.ReadAll(response.Body); !strings.Contains(string(body), `"acme\/two"`) || strings.Contains(string(body), "selectable") {
+		t.Errorf("got %d %s, want the older catalog with the added models", response.StatusCode, body)
 	}
 
 	interrupt()

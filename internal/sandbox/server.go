@@ -43,6 +43,8 @@ func (g Generation) String() string {
 type Options struct {
 	Generation Generation
 	Quirks     Quirks
+	// Models are ids to add to the catalog.
+	Models []string
 	// Addr is the loopback host:port to listen on.
 	Addr string
 	// Latency is added to every request.
@@ -124,6 +126,9 @@ func Start(options Options) (*Server, error) {
 	}
 	s.lifetime, s.stop = context.WithCancel(context.Background())
 	s.signingKeys = []signingKey{s.newSigningKey()}
+	for _, id := range options.Models {
+		s.AddModel(id)
+	}
 	s.Credentials = s.NewProject()
 	s.network = newNetwork(options, s.lifetime.Done())
 

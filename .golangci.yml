@@ -42,11 +42,14 @@ linters:
             - pkg: terraform-provider-envai/
               desc: imports point down the layout in CONTRIBUTING.md
           allow:
+            - terraform-provider-envai/internal/resources/lifecycle
             - terraform-provider-envai/internal/session
+            - terraform-provider-envai/internal/validators
             - terraform-provider-envai/internal/models
             - terraform-provider-envai/internal/values
             - terraform-provider-envai/internal/inventory
             - terraform-provider-envai/internal/definitions
+            - terraform-provider-envai/internal/chatturn
             - terraform-provider-envai/internal/tooling
             - terraform-provider-envai/internal/atp
             - terraform-provider-envai/internal/envaiclient
@@ -54,7 +57,7 @@ linters:
             - terraform-provider-envai/internal/plaintext
         terraform-support:
           list-mode: lax
-          files: ["**/internal/{session,models,values}/**", "!$test"]
+          files: ["**/internal/{session,validators,models,values}/**", "!$test"]
           deny: *ours
           allow:
             - terraform-provider-envai/internal/values
@@ -64,9 +67,10 @@ linters:
             - terraform-provider-envai/internal/plaintext
         domain:
           list-mode: lax
-          files: ["**/internal/{inventory,definitions,tooling}/**", "!$test"]
+          files: ["**/internal/{inventory,definitions,chatturn,tooling}/**", "!$test"]
           deny: *ours
           allow:
+            - terraform-provider-envai/internal/tooling
             - terraform-provider-envai/internal/atp
             - terraform-provider-envai/internal/envaiclient
             - terraform-provider-envai/internal/rules
@@ -88,12 +92,12 @@ linters:
           allow:
             - terraform-provider-envai/internal/sandbox
         no-terraform-from-inventory-down:
-          files: ["**/internal/{inventory,definitions,tooling,atp,envaiclient,rules,plaintext,sandbox}/**", "!$test"]
+          files: ["**/internal/{inventory,definitions,chatturn,tooling,atp,envaiclient,rules,plaintext,sandbox}/**", "!$test"]
           deny:
             - pkg: github.com/hashicorp/terraform-plugin
               desc: from inventory down, nothing knows of Terraform
         no-test-code-in-the-provider:
-          files: ["!$test", "!**/cmd/**", "!**/internal/{acctest,sandbox,tfcli}/**"]
+          files: ["!$test", "!**/cmd/**", "!**/internal/{acctest,resilience,sandbox,soak,tfcli}/**"]
           deny:
             - pkg: terraform-provider-envai/internal/sandbox
               desc: the sandbox is never linked into the provider

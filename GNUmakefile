@@ -9,7 +9,7 @@ PLUGIN_DIR = $(HOME)/.terraform.d/plugins/terraform.local/envai/envai/$(VERSION)
 ACCEPTANCE := TF_ACC=1 ENVAI_TEST_PROVIDER="$(CURDIR)/bin/terraform-provider-envai" go test -count=1
 TFPLUGINDOCS := go tool -modfile=tools/go.mod tfplugindocs
 # The packages that share memory between goroutines and run no CLI.
-CONCURRENT := ./internal/atp ./internal/envaiclient ./internal/inventory ./internal/sandbox/... ./internal/tooling
+CONCURRENT := ./internal/atp ./internal/chatturn ./internal/envaiclient ./internal/inventory ./internal/sandbox/... ./internal/tooling
 SEEDS ?= 200
 
 .PHONY: help build demo install test race soak testacc-live bench lint docs snapshot

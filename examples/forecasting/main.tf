@@ -35,7 +35,7 @@ resource "envai_workspace" "main" {
 resource "envai_api_key" "application" {
   name              = "forecasting-application"
   expires_in        = "30d"
-  rotate_before     = "168h"
+  rotate_before     = "7d"
   revoke_on_destroy = false
 
   lifecycle {

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/terraform"
@@ -130,7 +129,7 @@ func (e *Env) Test(t *testing.T, c resource.TestCase) {
 		"envai": func() (tfprotov6.ProviderServer, error) {
 			p := provider.New("test")
 			t.Cleanup(func() { p.Close(context.Background()) })
-			return providerserver.NewProtocol6WithError(p)()
+			return p.Server(), nil
 		},
 	}
 	c.Steps = slices.Clone(c.Steps)

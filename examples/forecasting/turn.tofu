@@ -1,0 +1,1 @@
+# OpenTofu has no actions. It reads this file in place of turn.tf.

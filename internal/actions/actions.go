@@ -13,6 +13,7 @@ import (
 func All(handle *session.Handle) []func() action.Action {
 	return []func() action.Action{
 		func() action.Action { return chatTurnAction{handle} },
+		func() action.Action { return wikiSyncAction{handle} },
 	}
 }
 

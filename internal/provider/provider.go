@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"terraform-provider-envai/internal/actions"
+	"terraform-provider-envai/internal/datasources"
 	"terraform-provider-envai/internal/functions"
 	"terraform-provider-envai/internal/resources"
 	"terraform-provider-envai/internal/session"
@@ -65,7 +66,7 @@ func (p *Provider) ListResources(context.Context) []func() list.ListResource {
 
 // DataSources implements provider.Provider.
 func (p *Provider) DataSources(context.Context) []func() datasource.DataSource {
-	return nil
+	return datasources.All(&p.handle)
 }
 
 // EphemeralResources implements provider.ProviderWithEphemeralResources.

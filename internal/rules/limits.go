@@ -41,6 +41,7 @@ var (
 // Patterns of ids: a prefix and a ULID, in either case.
 var (
 	WorkspaceID = idPattern("wsp")
+	ToolID      = idPattern("twl")
 	AgentID     = idPattern("agt")
 	TeamID      = idPattern("team")
 	APIKeyID    = idPattern("key")

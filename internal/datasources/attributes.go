@@ -1,0 +1,77 @@
+package datasources
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
+)
+
+type attributes = map[string]schema.Attribute
+
+func required(description string, checks ...validator.String) schema.StringAttribute {
+	return schema.StringAttribute{Required: true, MarkdownDescription: description, Validators: checks}
+}
+
+func optional(description string, checks ...validator.String) schema.StringAttribute {
+	return schema.StringAttribute{Optional: true, MarkdownDescription: description, Validators: checks}
+}
+
+func workspaceID() schema.StringAttribute {
+	return required("The workspace's id.", validators.IDOf("envai_workspace", rules.WorkspaceID))
+}
+
+// The rest are computed.
+
+func text(description string) schema.StringAttribute {
+	return schema.StringAttribute{Computed: true, MarkdownDescription: description}
+}
+
+func texts(description string) schema.ListAttribute {
+	return schema.ListAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: description}
+}
+
+func textSet(description string) schema.SetAttribute {
+	return schema.SetAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: description}
+}
+
+func prose(description string) schema.StringAttribute {
+	return schema.StringAttribute{Computed: true, CustomType: values.TextType{}, MarkdownDescription: description}
+}
+
+func jsonText(description string) schema.StringAttribute {
+	return schema.StringAttribute{Computed: true, CustomType: values.JSONType{}, MarkdownDescription: description}
+}
+
+func instant(description string) schema.StringAttribute {
+	return schema.StringAttribute{Computed: true, CustomType: timetypes.RFC3339Type{}, MarkdownDescription: description}
+}
+
+func integer(description string) schema.Int64Attribute {
+	return schema.Int64Attribute{Computed: true, MarkdownDescription: description}
+}
+
+func boolean(description string) schema.BoolAttribute {
+	return schema.BoolAttribute{Computed: true, MarkdownDescription: description}
+}
+
+func objects(description string, fields attributes) schema.ListNestedAttribute {
+	return schema.ListNestedAttribute{
+		Computed: true, MarkdownDescription: description, NestedObject: schema.NestedAttributeObject{Attributes: fields},
+	}
+}
+
+// each converts a slice. Its result is never nil, which would be null in state.
+func each[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, item := range from {
+		to[i] = convert(item)
+	}
+	return to
+}
+
+func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

@@ -1,0 +1,142 @@
+package datasources
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
+)
+
+// kind gives two data sources for the API object T, whose model M has an id
+// and a name: one that finds an object by either, and one that lists them all.
+type kind[T, M any] struct {
+	typeName string // without "envai_"
+	noun     string
+	note     string // ends both descriptions
+	id       *regexp.Regexp
+	// attributes are all computed, and include id and name.
+	attributes attributes
+	collection func(*inventory.Inventory) *inventory.Collection[T]
+	model      func(T) M
+	// idOf is set when the collection's key is not the id.
+	idOf func(T) string
+	// omit, if set, leaves objects out of the list.
+	omit func(T) bool
+}
+
+func (k kind[T, M]) one(h *session.Handle) datasource.DataSource {
+	arguments := maps.Clone(k.attributes)
+	selectBy := func(name string, checks ...validator.String) {
+		argument, _ := arguments[name].(schema.StringAttribute)
+		argument.Optional, argument.Validators = true, checks
+		arguments[name] = argument
+	}
+	selectBy("id", validators.IDOf("envai_"+k.typeName, k.id), stringvalidator.ExactlyOneOf(path.MatchRoot("name")))
+	selectBy("name", validators.Check(validators.NotBlank))
+
+	return source[M]{
+		handle:      h,
+		name:        k.typeName,
+		description: strings.TrimSpace(fmt.Sprintf("Finds one %s by `id` or by `name`. No match, or more than one, is an error. %s", k.noun, k.note)),
+		attributes:  arguments,
+		subject: func(config M) string {
+			_, value := selector(&config)
+			return fmt.Sprintf("%s %q", k.noun, value)
+		},
+		read: k.readOne,
+	}
+}
+
+// selector returns the one of id and name that a configuration sets.
+func selector[M any](config *M) (argument, value string) {
+	argument = "id"
+	if values.Get(config, argument).IsNull() {
+		argument = "name"
+	}
+	chosen, _ := values.Get(config, argument).(interface{ ValueString() string })
+	return argument, chosen.ValueString()
+}
+
+func (k kind[T, M]) readOne(ctx context.Context, s *session.Session, model *M) error {
+	argument, value := selector(model)
+	object, err := k.find(ctx, k.collection(s.Inventory), argument, value)
+	if errors.Is(err, inventory.ErrGone) {
+		return fmt.Errorf("no %s has that %s. Check it, and that the provider's key is of the right project; "+
+			"if this configuration creates the %[1]s, refer to that resource", k.noun, argument)
+	} else if err != nil {
+		return err
+	}
+	found := k.model(object)
+	values.Copy(&found, model, argument) // Terraform wants an argument back as it was written
+	*model = found
+	return nil
+}
+
+func (k kind[T, M]) find(ctx context.Context, collection *inventory.Collection[T], argument, value string) (none T, err error) {
+	if argument == "name" {
+		return collection.OneNamed(ctx, rules.CleanText(value))
+	}
+	if k.idOf == nil {
+		return collection.Get(ctx, value)
+	}
+	all, err := collection.All(ctx)
+	if err != nil {
+		return none, err
+	}
+	if i := slices.IndexFunc(all, func(object T) bool { return strings.EqualFold(k.idOf(object), value) }); i >= 0 {
+		return all[i], nil
+	}
+	return none, inventory.ErrGone
+}
+
+func (k kind[T, M]) all(h *session.Handle) datasource.DataSource { return listing[T, M]{k, h} }
+
+// listing is not a source, because its one attribute's name varies with the kind.
+type listing[T, M any] struct {
+	kind[T, M]
+	handle *session.Handle
+}
+
+func (l listing[T, M]) plural() string { return l.typeName + "s" }
+
+func (l listing[T, M]) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + l.plural()
+}
+
+func (l listing[T, M]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: strings.TrimSpace(fmt.Sprintf("Lists every %s, whether Terraform manages it or not. %s", l.noun, l.note)),
+		Attributes:          attributes{l.plural(): objects(fmt.Sprintf("The %ss, ordered by name.", l.noun), l.attributes)},
+	}
+}
+
+func (l listing[T, M]) Read(ctx context.Context, _ datasource.ReadRequest, resp *datasource.ReadResponse) {
+	s, ok := l.handle.Session(&resp.Diagnostics)
+	if !ok {
+		return
+	}
+	all, err := l.collection(s.Inventory).All(ctx)
+	if err != nil {
+		session.Report(&resp.Diagnostics, fmt.Sprintf("Cannot list %ss", l.noun), err)
+		return
+	}
+	if l.omit != nil {
+		all = slices.DeleteFunc(all, l.omit)
+	}
+	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(l.plural()), each(all, l.model))...)
+}

@@ -1,0 +1,140 @@
+package datasources_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/sandbox"
+)
+
+// must stops the test, by a panic, if setting up the server fails.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// expectation pairs an HCL expression with the JSON of its value.
+type expectation struct{ expression, want string }
+
+// expectValues applies config and checks each expression.
+func expectValues(t *testing.T, cli *acctest.CLI, config string, expectations []expectation) {
+	t.Helper()
+	for i, e := range expectations {
+		config += fmt.Sprintf("\noutput \"o%d\" { value = [%s] }", i, e.expression)
+	}
+	cli.Write("main.tf", config)
+	cli.Apply()
+	var outputs map[string]struct{ Value [1]any }
+	if err := json.Unmarshal([]byte(cli.Must("output", "-json").Stdout), &outputs); err != nil {
+		t.Fatal(err)
+	}
+	for i, e := range expectations {
+		var want any
+		if err := json.Unmarshal([]byte(e.want), &want); err != nil {
+			t.Fatalf("%s: %v", e.want, err)
+		}
+		if diff := cmp.Diff(want, outputs[fmt.Sprint("o", i)].Value[0]); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", e.expression, diff)
+		}
+	}
+}
+
+func TestAccObjectsByIDByNameAndListed(t *testing.T) {
+	t.Parallel()
+	acctest.EachSandbox(t, func(t *testing.T, env *acctest.Env) {
+		api, ctx := env.API, t.Context()
+		workspace := must(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("Prévisions <&>")}))
+		tool := must(api.CreateTool(ctx, envaiclient.ToolFields{
+			Name: new("prices"), Parameters: []byte(`{"type":"object","properties":{},"maxProperties":9007199254740993}`),
+		}))
+		writer := must(api.CreateAgent(ctx, envaiclient.AgentFields{Name: new("writer"), Mode: new("subagent"), SystemPrompt: new("Write.")}))
+		planner := must(api.CreateAgent(ctx, envaiclient.AgentFields{
+			Name: new("planner"), Mode: new("primary"), SystemPrompt: new("Plan."), Description: new("Leads."), Model: new(sandbox.OtherModel),
+			ToolsEnabled: &[]string{"read", "calculator"}, ExternalToolsEnabled: &[]string{"prices"},
+			Config: []byte(`{"temperature":0.5}`), CanWriteKnowledge: new(true),
+		}))
+		team := must(api.CreateTeam(ctx, envaiclient.TeamFields{
+			Name: new("forecasting"), OrchestratorID: &planner.ID, Members: &[]envaiclient.TeamMember{{AgentID: writer.ID}},
+		}))
+		revoked := must(api.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: new("ci")}))
+		if err := api.RevokeAPIKey(ctx, revoked.ID); err != nil {
+			t.Fatal(err)
+		}
+		key := must(api.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: new("ci"), ExpiresIn: new("never")}))
+
+		type object struct{ kind, id, name, rest string }
+		objects := []object{
+			{"workspace", workspace.ID, workspace.Name, `"metadata":"{}"`},
+			{"tool", tool.ID, tool.Name, `"description":"", "timeout_seconds":120,
+				"parameters":"{\"maxProperties\":9007199254740993,\"properties\":{},\"type\":\"object\"}"`},
+			{"agent", planner.ID, planner.Name, `"mode":"primary", "system_prompt":"Plan.", "description":"Leads.", "model":"openai/gpt-4o",
+				"tools_enabled":["calculator","read"], "external_tools_enabled":["prices"], "permissions":"{}",
+				"config":"{\"temperature\":0.5}", "can_write_knowledge":true, "can_write_skills":false`},
+			{"team", team.ID, team.Name, fmt.Sprintf(`"description":"", "orchestrator_id":%q, "members":[{"agent_id":%q,"role":""}]`, planner.ID, writer.ID)},
+			{"api_key", key.ID, key.Name, `"scopes":["completions:write"], "expires_at":null`},
+		}
+		if env.Current() {
+			skill := must(api.CreateSkill(ctx, envaiclient.SkillFields{Name: new("style"), Content: new(" Be brief.\n")}))
+			objects = append(objects, object{"skill", skill.ID, skill.Name, `"description":"", "content":" Be brief.\n"`})
+		}
+
+		config := `data "envai_agent" "from_file" { name = "planner\r\n" }`
+		expectations := []expectation{
+			{"data.envai_agent.from_file.id", fmt.Sprintf("%q", planner.ID)},
+			{"data.envai_agents.all.agents[*].name", `["planner","writer"]`},
+			{"data.envai_api_keys.all.api_keys[*].name", `["ci","sandbox"]`},
+		}
+		for _, o := range objects {
+			config += fmt.Sprintf(`
+				data "envai_%[1]s" "by_id" { id = %[2]q }
+				data "envai_%[1]s" "by_name" { name = %[3]q }
+				data "envai_%[1]ss" "all" {}`, o.kind, o.id, o.name)
+			for _, expression := range []string{"data.envai_X.by_id", "data.envai_X.by_name", "data.envai_Xs.all.Xs[0]"} {
+				want := fmt.Sprintf(`{"id":%q, "name":%q, %s}`, o.id, o.name, o.rest)
+				expectations = append(expectations, expectation{strings.ReplaceAll(expression, "X", o.kind), want})
+			}
+		}
+		cli := env.Terraform(t)
+		expectValues(t, cli, config, expectations)
+		cli.Must("plan", "-detailed-exitcode")
+	})
+}
+
+func TestAccLookupsShareAListAndSeeTheRunsWrites(t *testing.T) {
+	t.Parallel()
+	acctest.EachCLI(t, sandbox.Options{}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
+		for i := range 30 {
+			must(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new(fmt.Sprint("tool_", i)), Parameters: []byte(`{"type":"object"}`)}))
+		}
+		expectValues(t, cli, `
+			data "envai_tool" "each" {
+			  count = 30
+			  name  = "tool_${count.index}"
+			}
+			data "envai_teams" "none" {}
+			resource "envai_agent" "new" {
+			  name          = "new"
+			  mode          = "primary"
+			  system_prompt = "Hello."
+			}
+			data "envai_agents" "after" { depends_on = [envai_agent.new] }
+			data "envai_agent" "after" { name = envai_agent.new.name }`,
+			[]expectation{
+				{"length(toset(data.envai_tool.each[*].id))", "30"},
+				{"data.envai_teams.none.teams", "[]"},
+				{"data.envai_agents.after.agents[*].name", `["new"]`},
+				{"data.envai_agent.after.id == envai_agent.new.id", "true"},
+			})
+		if lists, gets := env.Sandbox.RequestsTo("GET", "/tools"), env.Sandbox.RequestsTo("GET", "/tools/*"); len(lists) != 1 || len(gets) != 0 {
+			t.Errorf("30 lookups took %d lists and %d reads", len(lists), len(gets))
+		}
+	})
+}

@@ -1,0 +1,47 @@
+package datasources
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"terraform-provider-envai/internal/session"
+)
+
+var _ datasource.DataSource = source[struct{}]{}
+
+// source is a data source whose configuration and state are an M.
+type source[M any] struct {
+	handle      *session.Handle
+	name        string
+	description string
+	attributes  attributes
+	// subject completes "Cannot read …".
+	subject func(config M) string
+	// read fills in what the configuration left null.
+	read func(ctx context.Context, s *session.Session, model *M) error
+}
+
+func (d source[M]) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + d.name
+}
+
+func (d source[M]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = schema.Schema{MarkdownDescription: d.description, Attributes: d.attributes}
+}
+
+func (d source[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	var model M
+	resp.Diagnostics.Append(req.Config.Get(ctx, &model)...)
+	s, ok := d.handle.Session(&resp.Diagnostics)
+	if !ok || resp.Diagnostics.HasError() {
+		return
+	}
+	summary := "Cannot read " + d.subject(model)
+	if err := d.read(ctx, s, &model); err != nil {
+		session.Report(&resp.Diagnostics, summary, err)
+		return
+	}
+	resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+}

@@ -1,0 +1,42 @@
+package datasources
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
+)
+
+func workspaceFile(h *session.Handle) datasource.DataSource {
+	return source[models.File]{
+		handle:      h,
+		name:        "workspace_file",
+		description: "Reads a text file from a workspace, such as one that an agent wrote. Its text is stored in state.",
+		attributes: attributes{
+			"id":           text("`workspace_id:path`."),
+			"workspace_id": workspaceID(),
+			"path":         required("The file's path, with its leading slash, such as `/MEMORY.md`.", validators.Check(validators.FilePath)),
+			"content":      schema.StringAttribute{Computed: true, CustomType: values.FileTextType{}, MarkdownDescription: "The file's text."},
+		},
+		subject: func(config models.File) string { return fmt.Sprintf("file %q", config.Path.ValueString()) },
+		read:    readWorkspaceFile,
+	}
+}
+
+func readWorkspaceFile(ctx context.Context, s *session.Session, model *models.File) error {
+	workspace := model.WorkspaceID.ValueString()
+	file, err := s.Inventory.Files(workspace).Get(ctx, model.Path.ValueString())
+	if errors.Is(err, inventory.ErrGone) {
+		return fmt.Errorf("workspace %s has no such file, or does not exist", workspace)
+	}
+	*model = models.FromFile(file)
+	return err
+}

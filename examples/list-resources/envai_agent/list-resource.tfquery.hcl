@@ -1,0 +1,4 @@
+list "envai_agent" "all" {
+  provider = envai
+  limit    = 1000
+}

@@ -1,0 +1,4 @@
+list "envai_team" "all" {
+  provider = envai
+  limit    = 1000
+}

@@ -1,0 +1,4 @@
+list "envai_tool" "all" {
+  provider = envai
+  limit    = 1000
+}

@@ -1,0 +1,4 @@
+list "envai_workspace" "all" {
+  provider = envai
+  limit    = 1000
+}

@@ -1,0 +1,4 @@
+import {
+  to       = envai_team.newsroom
+  identity = { id = "team_01J5ABCDEFGHJKMNPQRSTVWXYZ" }
+}

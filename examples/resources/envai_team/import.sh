@@ -1,0 +1,2 @@
+# By name or by id.
+terraform import envai_team.newsroom newsroom

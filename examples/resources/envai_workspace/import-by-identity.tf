@@ -1,0 +1,4 @@
+import {
+  to       = envai_workspace.analytics
+  identity = { id = "wsp_01J5ABCDEFGHJKMNPQRSTVWXYZ" }
+}

@@ -1,0 +1,2 @@
+# By id.
+terraform import envai_workspace.analytics wsp_01J5ABCDEFGHJKMNPQRSTVWXYZ

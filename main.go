@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"log"
+	"os"
 	"time"
 
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
@@ -22,8 +23,17 @@ const signOutTime = 1500 * time.Millisecond
 func main() {
 	debug := flag.Bool("debug", false, "run on its own, for a debugger to attach to")
 	flag.Parse()
+	silenceUnreadLogs()
 	if err := serve(*debug); err != nil {
 		log.Fatal(err)
+	}
+}
+
+// silenceUnreadLogs saves much of a large plan's time. Left alone, the plugin
+// libraries write a trace of every call, which Terraform parses and throws away.
+func silenceUnreadLogs() {
+	if os.Getenv("TF_LOG")+os.Getenv("TF_LOG_PROVIDER")+os.Getenv("TF_LOG_SDK") == "" {
+		_ = os.Setenv("TF_LOG_SDK", "off") // failing only costs that time
 	}
 }
 

@@ -72,16 +72,28 @@ func objectHolds(written, stored map[string]any) bool {
 	if len(written) != len(stored) {
 		return false
 	}
-	byKey := make(map[string]any, len(stored))
-	for key, member := range stored {
-		byKey[norm.NFC.String(key)] = member
-	}
+	var byNFCKey map[string]any // made on first need, which is rare
 	for key, member := range written {
-		if other, ok := byKey[norm.NFC.String(key)]; !ok || !jsonHolds(member, other) {
+		other, ok := stored[key]
+		if !ok {
+			if byNFCKey == nil {
+				byNFCKey = normalizeKeys(stored)
+			}
+			other, ok = byNFCKey[norm.NFC.String(key)]
+		}
+		if !ok || !jsonHolds(member, other) {
 			return false
 		}
 	}
 	return true
+}
+
+func normalizeKeys(object map[string]any) map[string]any {
+	normalized := make(map[string]any, len(object))
+	for key, member := range object {
+		normalized[norm.NFC.String(key)] = member
+	}
+	return normalized
 }
 
 // numberHolds is exact for a 64-bit integer. PHP keeps any other as a double.

@@ -63,7 +63,7 @@ lint: ## Check the code, scripts, workflows and examples, and that docs/ is curr
 docs: ## Generate docs/ from the schemas, templates/ and examples/
 	@$(NEED) terraform
 	$(TFPLUGINDOCS) generate --provider-name envai --rendered-provider-name Envai
-	$(TFPLUGINDOCS) validate --provider-name envai
+	set -o pipefail; $(TFPLUGINDOCS) validate --provider-name envai 2>&1 | sed "/\[DEBUG\]/d"
 
 snapshot: ## Build unsigned release archives for every platform into dist/
 	@$(NEED) goreleaser

@@ -126,7 +126,7 @@ func (e *Env) Test(t *testing.T, c resource.TestCase) {
 	need(t, findTerraform)
 	c.ProtoV6ProviderFactories = map[string]func() (tfprotov6.ProviderServer, error){
 		// Each command gets a new provider, as it would get a new process.
-		"envai": func() (tfprotov6.ProviderServer, error) {
+		"envai": func() (tfprotov6.ProviderServer, error) { //nolint:unparam // the library fixes the signature
 			p := provider.New("test")
 			t.Cleanup(func() { p.Close(context.Background()) })
 			return p.Server(), nil

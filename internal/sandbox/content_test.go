@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -198,10 +199,10 @@ func TestWikiFaults(t *testing.T) {
 func BenchmarkUpload(b *testing.B) {
 	c := start(b, Options{})
 	w := c.workspacePath()
-	content := strings.Repeat("x", 64<<20)
+	content := make([]byte, 64<<20)
 	b.SetBytes(int64(len(content)))
 	for b.Loop() {
-		body := io.MultiReader(strings.NewReader(fmt.Sprintf(filePart, "a.txt")), strings.NewReader(content), strings.NewReader(lastPart))
+		body := io.MultiReader(strings.NewReader(fmt.Sprintf(filePart, "a.txt")), bytes.NewReader(content), strings.NewReader(lastPart))
 		r, err := c.with("Content-Type", multipartType).with("Idempotency-Key", "k").try("POST "+w+"/files/sources", body)
 		if err != nil || r.status != 202 {
 			b.Fatal(r.body, err)

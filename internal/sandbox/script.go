@@ -16,7 +16,7 @@ import (
 // Turn scripts a team's answer. The first one that matches a message is played.
 type Turn struct {
 	// Message and SystemPrompt are text that the message and the orchestrator's
-	// prompt must contain. Empty matches anything.
+	// prompt must contain, however either is spaced or wrapped. Empty matches anything.
 	Message      string `yaml:"message"`
 	SystemPrompt string `yaml:"system_prompt"`
 	// Steps are what the orchestrator does.
@@ -90,10 +90,10 @@ func (s *Server) SetTurns(turns ...Turn) error {
 }
 
 func (s *Server) scriptFor(message, systemPrompt string) Turn {
-	lf := strings.NewReplacer("\r\n", "\n").Replace
-	contains := func(text, part string) bool { return strings.Contains(lf(text), strings.TrimSpace(lf(part))) }
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	message, systemPrompt = words(message), words(systemPrompt)
 	for _, turn := range s.script {
-		if contains(message, turn.Message) && contains(systemPrompt, turn.SystemPrompt) {
+		if strings.Contains(message, words(turn.Message)) && strings.Contains(systemPrompt, words(turn.SystemPrompt)) {
 			return turn
 		}
 	}

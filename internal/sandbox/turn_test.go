@@ -132,7 +132,7 @@ func TestScriptChoiceAndOutcomes(t *testing.T) {
 	t.Parallel()
 	c := converse(t, Options{Turns: []Turn{
 		{Message: "price", SystemPrompt: "verbose", Steps: []Step{{Say: "wrong"}}},
-		{Message: "price", SystemPrompt: "brief", Steps: []Step{{Say: "ab", Repeat: 3}}, CostUSD: new(0.25)},
+		{Message: "The\u00a0price", SystemPrompt: "Be\r\nbrief.\n", Steps: []Step{{Say: "ab", Repeat: 3}}, CostUSD: new(0.25)},
 		{Message: "fail", Steps: []Step{{Delegate: "helper", Steps: []Step{{Fail: "no model"}}}}, UnknownCost: true},
 		{Message: "hang", Steps: []Step{{Hang: true}}},
 	}})

@@ -20,18 +20,18 @@ import (
 type CLI struct {
 	*tfcli.Workdir
 
-	t           *testing.T
+	t           testing.TB
 	initialized bool
 }
 
 // Terraform returns a new scratch root module run by Terraform.
-func (e *Env) Terraform(t *testing.T) *CLI {
+func (e *Env) Terraform(t testing.TB) *CLI {
 	t.Helper()
 	return e.newCLI(t, need(t, findTerraform))
 }
 
 // OpenTofu returns a new scratch root module run by OpenTofu.
-func (e *Env) OpenTofu(t *testing.T) *CLI {
+func (e *Env) OpenTofu(t testing.TB) *CLI {
 	t.Helper()
 	return e.newCLI(t, need(t, findOpenTofu))
 }
@@ -39,7 +39,7 @@ func (e *Env) OpenTofu(t *testing.T) *CLI {
 // EachCLI runs test on Terraform and on OpenTofu, in parallel, each with its own sandbox.
 func EachCLI(t *testing.T, options sandbox.Options, test func(*testing.T, *Env, *CLI)) {
 	t.Helper()
-	for name, open := range map[string]func(*Env, *testing.T) *CLI{"terraform": (*Env).Terraform, "opentofu": (*Env).OpenTofu} {
+	for name, open := range map[string]func(*Env, testing.TB) *CLI{"terraform": (*Env).Terraform, "opentofu": (*Env).OpenTofu} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			env := New(t, options)
@@ -48,7 +48,7 @@ func EachCLI(t *testing.T, options sandbox.Options, test func(*testing.T, *Env, 
 	}
 }
 
-func (e *Env) newCLI(t *testing.T, program string) *CLI {
+func (e *Env) newCLI(t testing.TB, program string) *CLI {
 	t.Helper()
 	executable, err := providerExecutable()
 	must(t, err)

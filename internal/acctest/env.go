@@ -38,7 +38,7 @@ type Env struct {
 }
 
 // New starts a sandbox that lasts as long as the test. A live run skips the test.
-func New(t *testing.T, options sandbox.Options) *Env {
+func New(t testing.TB, options sandbox.Options) *Env {
 	t.Helper()
 	begin(t)
 	if isLive() {
@@ -55,7 +55,7 @@ func New(t *testing.T, options sandbox.Options) *Env {
 	return env
 }
 
-func connect(t *testing.T, baseURL string, credentials sandbox.Credentials) *Env {
+func connect(t testing.TB, baseURL string, credentials sandbox.Credentials) *Env {
 	t.Helper()
 	api, err := envaiclient.New(envaiclient.Config{
 		BaseURL: baseURL, APIKey: credentials.APIKey, ProjectID: credentials.ProjectID,

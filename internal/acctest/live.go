@@ -19,7 +19,7 @@ func allowsHTTP() bool {
 // Any returns a default sandbox, or in a live run the server at
 // ENVAI_BASE_URL. The test must make every name with Name, leave Sandbox
 // alone, and expect other people's objects in the project.
-func Any(t *testing.T) *Env {
+func Any(t testing.TB) *Env {
 	t.Helper()
 	if !isLive() {
 		return New(t, sandbox.Options{})
@@ -49,7 +49,7 @@ func EachServer(t *testing.T, test func(*testing.T, *Env)) {
 }
 
 // Billed skips a test that would spend money on a live server, unless ENVAI_TEST_BILLED=1.
-func (e *Env) Billed(t *testing.T) {
+func (e *Env) Billed(t testing.TB) {
 	t.Helper()
 	if e.Sandbox == nil && os.Getenv(testVariable+"BILLED") != "1" {
 		t.Skip("a turn on a live server is billed; BILLED=1 allows it")

@@ -35,7 +35,7 @@ func (r Result) Contains(phrase string) bool {
 }
 
 // Expect stops the test unless the command exited with this code and printed every phrase.
-func (r Result) Expect(t *testing.T, exit int, phrases ...string) Result {
+func (r Result) Expect(t testing.TB, exit int, phrases ...string) Result {
 	t.Helper()
 	if r.Exit != exit {
 		t.Fatalf("%s: exit code %d, want %d:\n%s", r.command, r.Exit, exit, r.Output)
@@ -50,13 +50,13 @@ func (r Result) Expect(t *testing.T, exit int, phrases ...string) Result {
 
 // Process is a running command. It is killed if it outlives its test.
 type Process struct {
-	t              *testing.T
+	t              testing.TB
 	cmd            *exec.Cmd
 	output, stdout lockedBuffer
 	ended          chan struct{}
 }
 
-func start(t *testing.T, cmd *exec.Cmd) *Process {
+func start(t testing.TB, cmd *exec.Cmd) *Process {
 	t.Helper()
 	p := &Process{t: t, cmd: cmd, ended: make(chan struct{})}
 	cmd.Stdout, cmd.Stderr = io.MultiWriter(&p.output, &p.stdout), &p.output

@@ -35,12 +35,12 @@ func Path(fromRoot string) string {
 
 // Program finds an executable by the variable ENVAI_TEST_<NAME>, else in
 // .tools/bin, else on PATH. Without it the test is skipped, or fails in CI.
-func Program(t *testing.T, name string) string {
+func Program(t testing.TB, name string) string {
 	t.Helper()
 	return need(t, func() (string, error) { return findProgram(name) })
 }
 
-func need(t *testing.T, find func() (string, error)) string {
+func need(t testing.TB, find func() (string, error)) string {
 	t.Helper()
 	program, err := find()
 	if err != nil {
@@ -128,7 +128,7 @@ func staysInProcess(name string) bool {
 }
 
 // begin skips the test unless acceptance tests were asked for.
-func begin(t *testing.T) {
+func begin(t testing.TB) {
 	t.Helper()
 	if os.Getenv("TF_ACC") == "" {
 		t.Skip("acceptance tests need TF_ACC=1")
@@ -136,7 +136,7 @@ func begin(t *testing.T) {
 	must(t, isolateProcess())
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

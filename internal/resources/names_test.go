@@ -1,0 +1,69 @@
+package resources_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/sandbox"
+)
+
+const (
+	objectSchema = `parameters = jsonencode({ type = "object" })`
+	createFirst  = "lifecycle { create_before_destroy = true }"
+)
+
+var importAdvice = regexp.MustCompile(`(?s)import \{.*?\}`)
+
+func TestAccANameTakenOutsideIsNeverAdopted(t *testing.T) {
+	eachPolicy(t, fixed(""), func(t *testing.T, env *acctest.Env, cli *acctest.CLI, _ bool) {
+		theirs := ok(env.API.CreateAgent(t.Context(), envaiclient.AgentFields{Name: new("writer"), Mode: new("primary"), SystemPrompt: new("Work.")}))(t)
+		ok(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("search"), Parameters: []byte(`{"type":"object"}`)}))(t)
+		cli.Write("main.tf", agentBlock("writer", "writer", "primary")+block("envai_tool", "search", `name = "search"`, objectSchema))
+
+		cli.Must("plan", "-out=saved").Expect(t, 0, `Warning: The name of agent "writer" is taken`, `id = "`+theirs.ID+`"`)
+		failed := cli.Run("apply", "saved").Expect(t, 1, `Cannot create agent "writer": the name is taken`, `Cannot create tool "search"`)
+		if sent := writes(env); len(sent) > 0 {
+			t.Errorf("wrote %+v", sent)
+		}
+
+		_, errorsOnly, _ := strings.Cut(failed.Output, "Error:")
+		cli.Write("imports.tf", strings.Join(importAdvice.FindAllString(errorsOnly, -1), "\n"))
+		cli.Apply().Expect(t, 0, "2 imported, 0 added, 0 changed")
+	})
+}
+
+func TestAccANameHeldInThisStateGetsOtherAdvice(t *testing.T) {
+	eachPolicy(t, fixed(agentBlock("old", "writer", "primary", createFirst)), func(t *testing.T, _ *acctest.Env, cli *acctest.CLI, _ bool) {
+		replaced := cli.Must("plan", "-replace=envai_agent.old")
+		cli.Write("main.tf", agentBlock("new", "writer", "primary"))
+		for _, plan := range []acctest.Result{replaced, cli.Must("plan")} {
+			plan.Expect(t, 0, "this configuration already manages that one", "`moved` block", "take two applies")
+			if plan.Contains("import {") {
+				t.Errorf("advised an import:\n%s", plan.Output)
+			}
+		}
+		// Without the moved block it is what Terraform planned, in whichever order it starts them.
+		cli.Apply().Expect(t, 0, "1 added, 0 changed, 1 destroyed")
+	})
+}
+
+func TestAccANameThatDiffersOnlyInCase(t *testing.T) {
+	t.Parallel()
+	env, cli := applied(t, sandbox.Options{Quirks: sandbox.Quirks{CaseInsensitiveNames: true}}, fixed(agentBlock("a", "Editor", "primary")))
+	theirs := ok(env.API.CreateAgent(t.Context(), envaiclient.AgentFields{Name: new("Writer"), Mode: new("primary"), SystemPrompt: new("x")}))(t)
+	cli.Write("main.tf", agentBlock("a", "editor", "primary")+agentBlock("b", "writer", "primary"))
+	cli.Run("apply", "-auto-approve").Expect(t, 1, "envai_agent.a: Modifications complete", `agent "writer": the name is taken`, theirs.ID)
+}
+
+func TestAccWorkspacesMayShareAName(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	theirs := ok(env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new("main")}))(t)
+	cli := env.Terraform(t)
+	cli.Write("main.tf", block("envai_workspace", "w", `name = "main"`))
+	cli.Apply().Expect(t, 0, `There already is a workspace "main"`, theirs.ID, "1 added")
+	expectSame(t, 2, len(ok(env.API.ListWorkspaces(t.Context()))(t)))
+}

@@ -8,8 +8,7 @@ import (
 	"os"
 	"time"
 
-	framework "github.com/hashicorp/terraform-plugin-framework/provider"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"terraform-provider-envai/internal/provider"
 )
@@ -39,8 +38,11 @@ func silenceUnreadLogs() {
 
 func serve(debug bool) error {
 	envai := provider.New(version)
-	err := providerserver.Serve(context.Background(), func() framework.Provider { return envai },
-		providerserver.ServeOpts{Address: provider.Address, Debug: debug, ProtocolVersion: 6})
+	var options []tf6server.ServeOpt
+	if debug {
+		options = append(options, tf6server.WithManagedDebug())
+	}
+	err := tf6server.Serve(provider.Address, envai.Server, options...)
 
 	ctx, cancel := context.WithTimeout(context.Background(), signOutTime)
 	defer cancel()

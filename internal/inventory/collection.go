@@ -66,10 +66,13 @@ func (c *Collection[T]) Key(object T) string { return c.key(object) }
 
 // Get returns an object as this run has seen it, or ErrGone.
 func (c *Collection[T]) Get(ctx context.Context, key string) (T, error) {
+	if c.list == nil {
+		return c.Fetch(ctx, key)
+	}
 	if known, ok := c.lookup(key); ok {
 		return c.unwrap(known)
 	}
-	if c.get != nil && (c.list == nil || c.takeDirectRead()) {
+	if c.get != nil && c.takeDirectRead() {
 		return c.Fetch(ctx, key)
 	}
 
@@ -196,11 +199,11 @@ func (c *Collection[T]) lookup(key string) (entry[T], bool) {
 }
 
 func (c *Collection[T]) learn(key string, fact entry[T]) {
-	if c.list == nil {
-		return // always read directly, so keeping it would only cost memory
-	}
 	if !fact.absent {
 		key = c.key(fact.object) // the server accepts an id in either case
+	}
+	if c.list == nil {
+		fact = entry[T]{absent: fact.absent, at: fact.at} // Get reads these afresh, so keep only whether it exists
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -212,7 +215,7 @@ func (c *Collection[T]) learnLocked(key string, fact entry[T]) {
 		return
 	}
 	c.entries[key] = fact
-	if fact.absent {
+	if fact.absent || c.list == nil {
 		return
 	}
 	if name := foldName(c.name(fact.object)); !slices.Contains(c.keysByName[name], key) {

@@ -36,6 +36,12 @@ func (c *Collection[T]) OneNamed(ctx context.Context, name string) (T, error) {
 
 // keysNamed lists the live objects of exactly this name, as of since or later.
 func (c *Collection[T]) keysNamed(ctx context.Context, name string, since moment) ([]string, error) {
+	if known, ok := c.lookup(name); ok && c.list == nil && known.at > since {
+		if known.absent {
+			return nil, nil
+		}
+		return []string{name}, nil
+	}
 	objects, err := c.alike(ctx, name, since)
 	var keys []string
 	for _, object := range objects {

@@ -36,14 +36,14 @@ func TestAccOnlyProofDropsAnObject(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{Generation: sandbox.Operations65}, noRetries(stack{}.config))
 	for phrase, fault := range map[string]sandbox.Fault{
-		"401":  {Status: http.StatusUnauthorized},
-		"403":  {Status: http.StatusForbidden},
-		"500":  {Status: http.StatusInternalServerError},
-		"404":  {Effect: sandbox.ProxyPage, Status: http.StatusNotFound},
-		"200":  {Effect: sandbox.LoginPage},
-		"302":  {Effect: sandbox.Redirect},
-		"EOF":  {Effect: sandbox.CutOff},
-		"data": {Effect: sandbox.RawReply, Body: `{}`},
+		"HTTP 401":               {Status: http.StatusUnauthorized},
+		"HTTP 403":               {Status: http.StatusForbidden},
+		"HTTP 500":               {Status: http.StatusInternalServerError},
+		"HTTP 404":               {Effect: sandbox.ProxyPage, Status: http.StatusNotFound},
+		"HTTP 200":               {Effect: sandbox.LoginPage},
+		"HTTP 302":               {Effect: sandbox.Redirect},
+		"EOF":                    {Effect: sandbox.CutOff},
+		"not what Envai answers": {Effect: sandbox.RawReply, Body: `{}`},
 	} {
 		env.Sandbox.Inject(fault)
 		expectStateKept(t, cli, phrase, "apply", "-refresh-only")

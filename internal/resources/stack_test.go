@@ -129,11 +129,14 @@ func succeed(t *testing.T, errs ...error) {
 // expectSame compares server objects by what was written to them.
 func expectSame[T any](t *testing.T, want, got T) {
 	t.Helper()
-	diff := cmp.Diff(want, got, cmpopts.EquateEmpty(),
+	diff := cmp.Diff(want, got,
+		cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".Members" }, cmpopts.EquateEmpty()),
 		cmp.FilterPath(func(p cmp.Path) bool {
 			return slices.Contains([]string{".ID", ".Name", ".Kind", ".Ownership", ".CreatedAt", ".UpdatedAt"}, p.Last().String())
 		}, cmp.Ignore()),
-		cmp.Transformer("sorted", func(names envaiclient.ToolNames) string { return strings.Join(slices.Sorted(slices.Values(names)), " ") }),
+		cmp.Transformer("sorted", func(names envaiclient.ToolNames) string {
+			return strings.Join(slices.Sorted(slices.Values(names)), " ")
+		}),
 		cmp.Transformer("tidy", tidyJSON))
 	if diff != "" {
 		t.Errorf("the server holds something else (-want +got):\n%s", diff)

@@ -105,7 +105,7 @@ func (r *managed[M, O]) locate(s *session.Session, model *M) (collection *invent
 
 // label names an object in a message: agent "researcher".
 func (r *managed[M, O]) label(model *M) string {
-	for _, attribute := range []string{"name", "path", "id", "source"} {
+	for _, attribute := range []string{"name", "path", "source", "id"} {
 		if _, has := r.kind.Schema.Attributes[attribute]; has && text(model, attribute) != "" {
 			return fmt.Sprintf("%s %q", r.kind.Noun, cleanName(model, attribute))
 		}

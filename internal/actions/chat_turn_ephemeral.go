@@ -58,7 +58,7 @@ func (chatTurnEphemeral) Schema(_ context.Context, _ ephemeral.SchemaRequest, re
 			"It prints nothing, and fails unless the turn completes and every expectation holds. " +
 			"Needs Terraform 1.10 or OpenTofu 1.11.\n\n" +
 			"~> It opens, and so costs a turn, on every apply, even when nothing changes and nothing refers to it. " +
-			"Without `depends_on` it can open before a pending change to a prompt. " +
+			"It can open before a pending change to a prompt unless it depends on that agent. " +
 			"On OpenTofu 1.11 it breaks `plan -refresh-only`. Keep it behind a `count` switch, as in the example.",
 		Attributes: attributes,
 	}

@@ -2,9 +2,11 @@ package actions
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"golang.org/x/sync/semaphore"
 )
 
 // frameworkServer is the part of the framework's server that this provider serves.
@@ -15,16 +17,21 @@ type frameworkServer interface {
 	tfprotov6.ProviderServerWithListResource
 }
 
-// Mend corrects two things that the framework (1.19) does to actions.
-func Mend(server tfprotov6.ProviderServer) tfprotov6.ProviderServer {
-	return mended{server.(frameworkServer)}
+// Server is the framework's server, with what actions need and it (1.19) lacks.
+type Server struct {
+	frameworkServer
+	// running is a wait group whose wait can be given up.
+	running *semaphore.Weighted
 }
 
-type mended struct{ frameworkServer }
+// NewServer wraps a server made by the framework.
+func NewServer(server tfprotov6.ProviderServer) *Server {
+	return &Server{server.(frameworkServer), semaphore.NewWeighted(math.MaxInt64)}
+}
 
 // ValidateActionConfig lets write-only arguments through. The framework refuses them in every
 // action as if Terraform were older than 1.11, though no Terraform that old has actions.
-func (s mended) ValidateActionConfig(ctx context.Context, req *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error) {
+func (s *Server) ValidateActionConfig(ctx context.Context, req *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error) {
 	resp, err := s.frameworkServer.ValidateActionConfig(ctx, req)
 	if resp != nil {
 		resp.Diagnostics = slices.DeleteFunc(resp.Diagnostics, func(d *tfprotov6.Diagnostic) bool {
@@ -34,17 +41,34 @@ func (s mended) ValidateActionConfig(ctx context.Context, req *tfprotov6.Validat
 	return resp, err
 }
 
-// InvokeAction keeps the call open until the action has returned. Otherwise a progress message
-// in flight at Ctrl-C ends it, and Terraform kills the provider in the middle of cleaning up.
-func (s mended) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error) {
+// InvokeAction counts an action as running until it returns, even if nobody is listening.
+func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error) {
 	stream, err := s.frameworkServer.InvokeAction(ctx, req)
 	if err != nil {
 		return nil, err
 	}
 	return &tfprotov6.InvokeActionServerStream{Events: func(send func(tfprotov6.InvokeActionEvent) bool) {
+		if s.running.Acquire(ctx, 1) != nil {
+			return
+		}
+		defer s.running.Release(1)
 		listening := true
 		for event := range stream.Events {
 			listening = listening && send(event)
 		}
 	}}, nil
+}
+
+// StopProvider answers only when the actions have cleaned up. A progress message in flight at
+// Ctrl-C makes Terraform abandon the action, and then this call is all that it still waits for.
+func (s *Server) StopProvider(ctx context.Context, req *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
+	defer s.Wait(ctx)
+	return s.frameworkServer.StopProvider(ctx, req)
+}
+
+// Wait returns when no action is running, or when ctx ends.
+func (s *Server) Wait(ctx context.Context) {
+	if s.running.Acquire(ctx, math.MaxInt64) == nil {
+		s.running.Release(math.MaxInt64)
+	}
 }

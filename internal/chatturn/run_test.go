@@ -240,6 +240,19 @@ func TestMistakesCostNoTurn(t *testing.T) {
 	}
 }
 
+// BenchmarkLongAnswer prints a 10 MB answer of 80-byte lines. The sandbox's work is included.
+func BenchmarkLongAnswer(b *testing.B) {
+	const size = 10 << 20
+	f := newFixture(b, sandbox.Options{}, sandbox.Step{Say: strings.Repeat("x", 79) + "\n", Repeat: size / 80})
+	f.request.Answer = func(string) {}
+	b.SetBytes(size)
+	for b.Loop() {
+		if report, err := f.run(); err != nil || len(report.Text) != size {
+			b.Fatal(len(report.Text), err)
+		}
+	}
+}
+
 // BenchmarkTurn times whole turns against an instant sandbox in this process, scratch chat included.
 func BenchmarkTurn(b *testing.B) {
 	const calls = 100

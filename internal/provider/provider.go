@@ -36,18 +36,24 @@ var (
 type Provider struct {
 	version string
 	handle  session.Handle
+	server  *actions.Server
 }
 
 // New returns a provider that is not configured yet.
-func New(version string) *Provider { return &Provider{version: version} }
-
-// Server returns the provider as Terraform talks to it.
-func (p *Provider) Server() tfprotov6.ProviderServer {
-	return actions.Mend(providerserver.NewProtocol6(p)())
+func New(version string) *Provider {
+	p := &Provider{version: version}
+	p.server = actions.NewServer(providerserver.NewProtocol6(p)())
+	return p
 }
 
-// Close signs out, if the provider has signed in.
-func (p *Provider) Close(ctx context.Context) { p.handle.Set(ctx, nil) }
+// Server returns the provider as Terraform talks to it.
+func (p *Provider) Server() tfprotov6.ProviderServer { return p.server }
+
+// Close lets abandoned actions clean up, and signs out if the provider has signed in.
+func (p *Provider) Close(ctx context.Context) {
+	p.server.Wait(ctx)
+	p.handle.Set(ctx, nil)
+}
 
 // Metadata implements provider.Provider.
 func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {

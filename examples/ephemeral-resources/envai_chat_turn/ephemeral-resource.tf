@@ -29,7 +29,7 @@ ephemeral "envai_chat_turn" "smoke" {
   message      = "Can I return an order?"
   expect       = { contains = ["return"] }
 
-  # Without this, the turn can start before a new prompt is in place.
+  # The turn waits only for what it depends on. Name every agent whose new prompt it must meet.
   depends_on = [envai_agent.support]
 
   lifecycle {

@@ -27,9 +27,11 @@ type expectation struct{ expression, want string }
 // expectValues applies config and checks each expression.
 func expectValues(t *testing.T, cli *acctest.CLI, config string, expectations []expectation) {
 	t.Helper()
+	var blocks strings.Builder
 	for i, e := range expectations {
-		config += fmt.Sprintf("\noutput \"o%d\" { value = [%s] }", i, e.expression)
+		fmt.Fprintf(&blocks, "output \"o%d\" { value = [%s] }\n", i, e.expression) // in a list, so that a null is kept
 	}
+	cli.Write("outputs.tf", blocks.String())
 	cli.Write("main.tf", config)
 	cli.Apply()
 	var outputs map[string]struct{ Value [1]any }
@@ -86,14 +88,15 @@ func TestAccObjectsByIDByNameAndListed(t *testing.T) {
 			objects = append(objects, object{"skill", skill.ID, skill.Name, `"description":"", "content":" Be brief.\n"`})
 		}
 
-		config := `data "envai_agent" "from_file" { name = "planner\r\n" }`
+		var config strings.Builder
+		config.WriteString(`data "envai_agent" "from_file" { name = "planner\r\n" }`)
 		expectations := []expectation{
 			{"data.envai_agent.from_file.id", fmt.Sprintf("%q", planner.ID)},
 			{"data.envai_agents.all.agents[*].name", `["planner","writer"]`},
 			{"data.envai_api_keys.all.api_keys[*].name", `["ci","sandbox"]`},
 		}
 		for _, o := range objects {
-			config += fmt.Sprintf(`
+			fmt.Fprintf(&config, `
 				data "envai_%[1]s" "by_id" { id = %[2]q }
 				data "envai_%[1]s" "by_name" { name = %[3]q }
 				data "envai_%[1]ss" "all" {}`, o.kind, o.id, o.name)
@@ -103,7 +106,7 @@ func TestAccObjectsByIDByNameAndListed(t *testing.T) {
 			}
 		}
 		cli := env.Terraform(t)
-		expectValues(t, cli, config, expectations)
+		expectValues(t, cli, config.String(), expectations)
 		cli.Must("plan", "-detailed-exitcode")
 	})
 }

@@ -15,8 +15,9 @@ import (
 
 const (
 	maxErrorBytes = 1 << 20
-	// maxDetails bounds the fields of a 422 that are kept, and each one's messages.
-	maxDetails = 20
+	// What is kept of a 422's details.
+	maxFields        = 20
+	maxFieldMessages = 3
 )
 
 // APIError is a failed call. Its text is safe to print: short, and free of
@@ -45,8 +46,13 @@ func (e *APIError) Error() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s (%s): ", e.Operation, e.target)
 	if e.Status != 0 {
-		labels := slices.Compact([]string{e.Type, e.Code})
-		fmt.Fprintf(&text, "%s: ", strings.Join(strings.Fields(fmt.Sprintf("HTTP %d %s", e.Status, strings.Join(labels, " "))), " "))
+		fmt.Fprintf(&text, "HTTP %d", e.Status)
+		for _, label := range slices.Compact([]string{e.Type, e.Code}) {
+			if label != "" {
+				text.WriteString(" " + label)
+			}
+		}
+		text.WriteString(": ")
 	}
 	text.WriteString(e.Message)
 	for _, field := range slices.Sorted(maps.Keys(e.Details)) {
@@ -175,9 +181,9 @@ func (e *APIError) readEnvelope(body []byte, clean func(string) string) {
 		e.Message = http.StatusText(e.Status)
 	}
 	fields := slices.Sorted(maps.Keys(found.Details))
-	for _, field := range fields[:min(len(fields), maxDetails)] {
+	for _, field := range fields[:min(len(fields), maxFields)] {
 		messages := found.Details[field]
-		for _, message := range messages[:min(len(messages), maxDetails)] {
+		for _, message := range messages[:min(len(messages), maxFieldMessages)] {
 			if e.Details == nil {
 				e.Details = map[string][]string{}
 			}

@@ -142,7 +142,7 @@ func FuzzErrorBody(f *testing.F) {
 	f.Add("<html>")
 	c := mustNew(f, Config{BaseURL: "http://localhost", APIKey: "hunter2-secret"})
 	f.Fuzz(func(t *testing.T, body string) {
-		text := c.refusal(c.call("listAgents", "GET /agents"), &http.Response{StatusCode: 404, Body: io.NopCloser(strings.NewReader(body))}).Error()
+		text := c.refusal(c.call("listAgents", "GET /agents"), &http.Response{StatusCode: http.StatusNotFound, Body: io.NopCloser(strings.NewReader(body))}).Error()
 		if !strings.Contains(text, "HTTP 404") || strings.Contains(text, "hunter2-secret") || strings.ContainsFunc(text, unicode.IsControl) {
 			t.Errorf("%q", text)
 		}

@@ -166,7 +166,7 @@ func (c *Client) build(ctx context.Context, r *request) (*http.Request, error) {
 	if r.idempotencyKey != "" {
 		// Under the canonical spelling, net/http replays the request by itself
 		// when a reused connection breaks.
-		req.Header["idempotency-key"] = []string{r.idempotencyKey} //nolint:staticcheck // see above
+		req.Header["idempotency-key"] = []string{r.idempotencyKey}
 	}
 	switch r.credential {
 	case bearerKey:

@@ -118,7 +118,7 @@ func (c *Client) roundTrip(ctx context.Context, r *request, resp *response) *API
 		}
 	}
 
-	resp.Response, err = c.transport.RoundTrip(req)
+	resp.Response, err = c.transport.RoundTrip(req) //nolint:bodyclose // attempt does, unless the body is kept
 	if err == nil {
 		return nil
 	}

@@ -53,9 +53,10 @@ func (wikiSyncAction) Schema(_ context.Context, _ action.SchemaRequest, resp *ac
 				Validators:          validators.Of(validators.IDOf("envai_workspace", rules.WorkspaceID)),
 			},
 			"webhook_url": schema.StringAttribute{
-				Required: true,
+				Required:  true,
+				WriteOnly: true,
 				MarkdownDescription: "A public `https://` address of yours, to which the server posts the run's events. " +
-					"The API requires one, although this action does not depend on it.",
+					"The API requires one, although this action does not depend on it. It may hold a token: plans do not show it.",
 				Validators: validators.Of(checkWebhookURL),
 			},
 			"kind": optionalString(

@@ -37,7 +37,7 @@ func newWikiFixture(t *testing.T, env *acctest.Env, names ...string) wikiFixture
 		fmt.Fprintf(&config, `action "envai_wiki_sync" %q {
 			config {
 			  workspace_id = %q
-			  webhook_url  = sensitive("https://hooks.example.com/envai?token=hook-secret")
+			  webhook_url  = "https://hooks.example.com/envai?token=hook-secret"
 			  %s
 			}
 		}

@@ -19,7 +19,7 @@ func build(handle *session.Handle) []lifecycle.Resource {
 		lifecycle.New(handle, apiKeyKind()),
 		lifecycle.New(handle, workspaceFileKind()),
 		lifecycle.New(handle, skillKind()),
-		lifecycle.New(handle, wikiSourceKind()),
+		wikiSourceResource{lifecycle.New(handle, wikiSourceKind())},
 		lifecycle.New(handle, chatKind()),
 	}
 }

@@ -2,12 +2,8 @@ package resources
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
-	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -27,8 +23,6 @@ import (
 const (
 	processingConvert  = "convert"
 	processingOriginal = "original"
-
-	defaultConversionTime = 20 * time.Minute
 )
 
 type wikiSourceModel struct {
@@ -74,12 +68,20 @@ func wikiSourceSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A document uploaded to a workspace's wiki. Creating it waits for the conversion, which is billed " +
 			"for PDF, DOCX and audio; the `envai_wiki_sync` action then indexes it. Destroying it withdraws it at once, " +
-			"and the next sync deletes it. If the conversion fails, so does the apply, and the next apply replaces it.",
+			"and the next sync deletes it. If the conversion fails, so does the apply, and the next apply replaces it.\n\n" +
+			"A plan approves the file's bytes. If they change before the apply, it fails, and neither uploads them nor " +
+			"withdraws the source that they were to replace: make a new plan. For a new source, or under " +
+			"`create_before_destroy`, Terraform notices first and words it as `Provider produced inconsistent final plan`, " +
+			"naming `source_sha256`.\n\n" +
+			"A replacement withdraws the old source first, so that one sync indexes the new and deletes the old. " +
+			"With `create_before_destroy` the old one stays until the new one is converted.\n\n" +
+			"The server keeps no hash, so an imported source is taken to be the configured file; " +
+			"the plan warns if their sizes differ.",
 		Attributes: map[string]schema.Attribute{
 			"id":           idAttribute("The source's `file_id`."),
 			"workspace_id": workspaceIDAttribute(),
 			"source": requiredString("The local file: MD, TXT, CSV, XLSX, PDF, DOCX, MP3 or MP4, of at most 1 GB. "+
-				"New bytes replace the source; a new path alone does not. It must not change between plan and apply.",
+				"New bytes replace the source; a new path alone does not.",
 				validators.WikiSourceName),
 			"processing": schema.StringAttribute{
 				MarkdownDescription: "`convert` (the default) turns it into Markdown; `original` keeps it as it is, " +
@@ -102,11 +104,14 @@ func wikiSourceSchema() schema.Schema {
 // source takes the configured file's without being replaced.
 func replaceOnNewBytes(_ context.Context, change *lifecycle.Change[wikiSourceModel]) {
 	planned := change.Planned
+	if planned.Source.IsNull() {
+		return // imported, and under ignore_changes
+	}
 	planned.SourceSHA256 = types.StringUnknown()
 	if !planned.Source.IsUnknown() {
 		digest, err := hashLocalFile(planned.Source.ValueString())
 		if err != nil {
-			change.Diagnostics.AddAttributeError(path.Root("source"), "Cannot read the wiki source", err.Error())
+			change.Diagnostics.AddAttributeError(path.Root("source"), "Cannot read the wiki source", explainUnreadable(err, change.Prior != nil))
 			return
 		}
 		planned.SourceSHA256 = types.StringValue(digest)
@@ -121,6 +126,15 @@ func replaceOnNewBytes(_ context.Context, change *lifecycle.Change[wikiSourceMod
 	if change.Writes("processing") {
 		change.Replace("processing")
 	}
+}
+
+func explainUnreadable(err error, uploaded bool) string {
+	advice := "If this apply makes the file, take source from a value that is known only after apply."
+	if uploaded {
+		advice = "If it has moved, change source, which uploads nothing. To withdraw it, remove the resource; " +
+			"a destroy goes ahead without the file under -refresh=false."
+	}
+	return err.Error() + ". Every plan reads the file, to see whether it has changed.\n\n" + advice
 }
 
 func isJustImported(change *lifecycle.Change[wikiSourceModel]) bool {
@@ -141,47 +155,4 @@ func checkWikiSource(ctx context.Context, s *session.Session, change *lifecycle.
 				fmt.Sprintf("It has %d bytes and the file has %d. To upload the file, apply with -replace for this resource.", remote.ByteSize, size))
 		}
 	}
-}
-
-// uploadWikiSource takes a new idempotency key each time. One made from the
-// bytes would bring back a source that was withdrawn.
-func uploadWikiSource(ctx context.Context, s *session.Session, planned *wikiSourceModel) (envaiclient.WikiSource, error) {
-	upload, err := localUpload(planned.Source.ValueString(), planned.SourceSHA256.ValueString())
-	if err != nil {
-		return envaiclient.WikiSource{}, err
-	}
-	source, err := s.Client.UploadWikiSource(ctx, planned.WorkspaceID.ValueString(), upload, planned.Processing.ValueString(), rand.Text())
-	if envaiclient.IsOutcomeUnknown(err) {
-		err = fmt.Errorf("%w\n\nThe upload may have been stored. Look for a source named %q in the workspace's /wiki/raw; "+
-			"if it is there, import or withdraw it", err, upload.Name)
-	}
-	return source, err
-}
-
-var errStillConverting = errors.New("the conversion has not finished")
-
-func awaitConversion(ctx context.Context, s *session.Session, model *wikiSourceModel) (string, error) {
-	limit, _ := model.Timeouts.Create(ctx, defaultConversionTime) // validated with the configuration
-	ctx, cancel := context.WithTimeoutCause(ctx, limit,
-		fmt.Errorf("%w after %s; raise timeouts.create, or keep the upload with `terraform untaint`", errStillConverting, limit))
-	defer cancel()
-
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.MaxInterval = 100*time.Millisecond, 5*time.Second
-	return backoff.Retry(ctx, func() (string, error) {
-		source, err := s.Client.GetWikiSource(ctx, model.WorkspaceID.ValueString(), model.ID.ValueString())
-		switch {
-		case envaiclient.IsTransient(err) || err != nil && ctx.Err() != nil:
-			return "", err
-		case err != nil:
-			return "", backoff.Permanent(err)
-		case source.Withdrawn():
-			return "", backoff.Permanent(errors.New("it was withdrawn during its conversion"))
-		case source.Conversion.Failed():
-			return "", backoff.Permanent(fmt.Errorf("the server could not convert it: %q", source.Conversion.ErrorCode))
-		case source.Converted():
-			return "", nil
-		}
-		return "", errStillConverting
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0))
 }

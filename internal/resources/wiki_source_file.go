@@ -44,7 +44,7 @@ func hashLocalFile(path string) (string, error) {
 	return hex.EncodeToString(digest.Sum(nil)), err
 }
 
-var errFileChanged = errors.New("the file changed after this plan was made, and nothing was uploaded. Make a new plan")
+var errFileChanged = errors.New("the file changed after this plan was made")
 
 // localUpload streams a file, and fails short of the end unless it has the planned hash.
 func localUpload(path, plannedSHA256 string) (envaiclient.Upload, error) {

@@ -30,6 +30,8 @@ func noteInitialMemory(ctx context.Context, s *session.Session, workspace *works
 
 func fingerprint(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
+const forceAdvice = "To delete it with whatever it holds, set force_destroy = true, apply, and destroy again"
+
 func refuseToLoseContent(ctx context.Context, s *session.Session, workspace *workspaceModel, initialMemory string) error {
 	if isOperations65(ctx, s) {
 		return lifecycle.LeftBehindError("The 65-operation API cannot delete a workspace.")
@@ -44,11 +46,10 @@ func refuseToLoseContent(ctx context.Context, s *session.Session, workspace *wor
 		if _, readErr := s.Inventory.Workspaces.Fetch(ctx, search.workspaceID); errors.Is(readErr, inventory.ErrGone) {
 			return nil
 		}
-		return fmt.Errorf("cannot tell whether it is empty: %w", err)
+		return fmt.Errorf("cannot tell whether it is empty: %w\n\n%s", err, forceAdvice)
 	}
 	if found != "" {
-		return fmt.Errorf("it holds %s, and deleting a workspace deletes all that is in it.\n\n"+
-			"To do that anyway, set force_destroy = true, apply, and destroy again", found)
+		return fmt.Errorf("it holds %s, and deleting a workspace deletes all that is in it.\n\n%s", found, forceAdvice)
 	}
 	return nil
 }
@@ -91,7 +92,8 @@ func (c contentSearch) under(ctx context.Context, directory string) (string, err
 	return "", nil
 }
 
-var headingLine = regexp.MustCompile(`\A\s*#+ .*`)
+// emptyMemory has nothing but its title. Any other heading may be a note.
+var emptyMemory = regexp.MustCompile(`(?i)\A(#+ *(workspace )?memory(\.md)?)?\z`)
 
 func (c contentSearch) in(ctx context.Context, entry envaiclient.FileInfo) (string, error) {
 	path := string(entry.Path)
@@ -102,9 +104,8 @@ func (c contentSearch) in(ctx context.Context, entry envaiclient.FileInfo) (stri
 		return c.under(ctx, path)
 	case path == rules.MemoryPath:
 		memory, err := c.client.GetFile(ctx, c.workspaceID, path)
-		// An imported workspace has no note; there, a bare title counts as nothing.
-		if err != nil || fingerprint(memory.Content) == c.initialMemory ||
-			rules.CleanText(headingLine.ReplaceAllString(memory.Content, "")) == "" {
+		// An imported workspace has no fingerprint to go by.
+		if err != nil || fingerprint(memory.Content) == c.initialMemory || emptyMemory.MatchString(rules.CleanText(memory.Content)) {
 			return "", err
 		}
 	}

@@ -45,7 +45,9 @@ func workspaceFileKind() lifecycle.Kind[models.File, inventory.File] {
 func workspaceFileSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A text file in a workspace. Agents use the same files, so what they write to this one is drift. " +
-			"A file that is already there is never overwritten: import it.",
+			"A file that is already there is never overwritten: import it. That includes a `/MEMORY.md` that the server made.\n\n" +
+			"The text is sent as written. The server may trim it, so white space added at either end, " +
+			"or other line endings, are no change by themselves.",
 		Attributes: map[string]schema.Attribute{
 			"id":           idAttribute("The workspace's id and the path, joined by a colon."),
 			"workspace_id": workspaceIDAttribute(),

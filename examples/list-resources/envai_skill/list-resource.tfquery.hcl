@@ -1,0 +1,4 @@
+list "envai_skill" "all" {
+  provider = envai
+  limit    = 1000
+}

@@ -1,0 +1,14 @@
+resource "envai_workspace" "support" {
+  name = "support"
+}
+
+resource "envai_workspace_file" "tone" {
+  workspace_id = envai_workspace.support.id
+  path         = "/handbook/tone.md"
+
+  content = <<-EOT
+    # Tone
+
+    Answer in the customer's language, in three sentences or fewer.
+  EOT
+}

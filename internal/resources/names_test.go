@@ -2,6 +2,7 @@ package resources_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,25 +30,32 @@ func TestAccANameTakenOutsideIsNeverAdopted(t *testing.T) {
 			t.Errorf("wrote %+v", sent)
 		}
 
-		_, errorsOnly, _ := strings.Cut(failed.Output, "Error:")
-		cli.Write("imports.tf", strings.Join(importAdvice.FindAllString(errorsOnly, -1), "\n"))
+		pasted := slices.Compact(slices.Sorted(slices.Values(importAdvice.FindAllString(failed.Output, -1))))
+		cli.Write("imports.tf", strings.Join(pasted, "\n"))
 		cli.Apply().Expect(t, 0, "2 imported, 0 added, 0 changed")
 	})
 }
 
 func TestAccANameHeldInThisStateGetsOtherAdvice(t *testing.T) {
 	eachPolicy(t, fixed(agentBlock("old", "writer", "primary", createFirst)), func(t *testing.T, _ *acctest.Env, cli *acctest.CLI, _ bool) {
-		replaced := cli.Must("plan", "-replace=envai_agent.old")
+		cli.Run("apply", "-auto-approve", "-replace=envai_agent.old").Expect(t, 1, "do not import it", "take two applies")
+
 		cli.Write("main.tf", agentBlock("new", "writer", "primary"))
-		for _, plan := range []acctest.Result{replaced, cli.Must("plan")} {
-			plan.Expect(t, 0, "this configuration already manages that one", "`moved` block", "take two applies")
-			if plan.Contains("import {") {
-				t.Errorf("advised an import:\n%s", plan.Output)
-			}
+		plan := cli.Must("plan").Expect(t, 0, "this configuration already manages that one", "`moved` block", "take two applies")
+		if plan.Contains("import {") {
+			t.Errorf("advised an import:\n%s", plan.Output)
 		}
 		// Without the moved block it is what Terraform planned, in whichever order it starts them.
 		cli.Apply().Expect(t, 0, "1 added, 0 changed, 1 destroyed")
 	})
+}
+
+func TestAccAReplacementIsWarnedOfATakenName(t *testing.T) {
+	t.Parallel()
+	env, cli := applied(t, sandbox.Options{}, fixed(block("envai_tool", "t", `name = "ours"`, objectSchema)))
+	ok(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("theirs"), Parameters: []byte(`{"type":"object"}`)}))(t)
+	cli.Write("main.tf", block("envai_tool", "t", `name = "theirs"`, objectSchema))
+	cli.Must("plan").Expect(t, 0, "must be replaced", `The name of tool "theirs" is taken`)
 }
 
 func TestAccANameThatDiffersOnlyInCase(t *testing.T) {

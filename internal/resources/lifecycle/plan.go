@@ -80,16 +80,15 @@ func (r *managed[M, O]) shape(ctx context.Context, change *Change[M], resp *reso
 
 // checkName warns of a name that the apply will find taken.
 func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, change *Change[M]) {
-	if r.kind.Name == "" || !change.Writes(r.kind.Name) || len(change.replacing) > 0 {
-		return // a replacement is checked when core plans it again as a create
+	address := append([]string{r.kind.Name}, r.scope()...)
+	unknown := func(attribute string) bool { return values.Get(change.Planned, attribute).IsUnknown() }
+	if r.kind.Name == "" || !change.Writes(address...) || slices.ContainsFunc(address, unknown) {
+		return
 	}
-	for _, attribute := range append([]string{r.kind.Name}, r.scope()...) {
-		if values.Get(change.Planned, attribute).IsUnknown() {
-			return
-		}
-	}
+	// Core plans a replacement again as a create, but drops the warnings of that second call.
+	creating := change.Prior == nil || len(change.replacing) > 0
 	collection := r.kind.Collection(s.Inventory, change.Planned)
-	if !collection.UniqueNames() && (change.Prior != nil || r.kind.Name != "name") {
+	if !collection.UniqueNames() && (!creating || r.kind.Name != "name") {
 		return
 	}
 
@@ -98,7 +97,7 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 	switch {
 	case ok && collection.UniqueNames():
 		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "The "+r.kind.Name+" of "+r.label(change.Planned)+" is taken",
-			"The apply will fail unless it is free by then. "+r.takenAdvice(change.Planned, taken, change.Prior == nil))
+			"The apply will fail unless it is free by then. "+r.takenAdvice(change.Planned, taken, creating))
 	case ok && !taken.Managed:
 		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "There already is a "+r.label(change.Planned),
 			"Names need not be unique, so this makes another. If the existing one was meant, as after an apply "+

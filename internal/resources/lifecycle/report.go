@@ -67,9 +67,11 @@ func (r *managed[M, O]) takenAdvice(model *M, taken *inventory.NameTakenError, c
 	case !creating:
 		return holder + ". Choose another " + r.kind.Name + ", or rename that one first."
 	default:
-		// During apply Terraform shows a provider nothing of the rest of the state.
-		return holder + ", and nothing is adopted or overwritten unasked. To manage that one, add:\n\n" +
-			r.importBlock(model, taken.Key) + "\n\nThat is wrong only if it is in this state already. " + renameAdvice
+		// An apply tells a provider nothing of an object that it has not reached
+		// yet, such as the old half of a create_before_destroy.
+		return holder + ", and nothing is adopted or overwritten unasked.\n\n" +
+			"If that one is in this state already, do not import it. " + renameAdvice + "\n\n" +
+			"Otherwise, to manage it, add:\n\n" + r.importBlock(model, taken.Key)
 	}
 }
 

@@ -72,6 +72,6 @@ func TestAccWorkspacesMayShareAName(t *testing.T) {
 	theirs := ok(env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new("main")}))(t)
 	cli := env.Terraform(t)
 	cli.Write("main.tf", block("envai_workspace", "w", `name = "main"`))
-	cli.Apply().Expect(t, 0, `There already is a workspace "main"`, theirs.ID, "1 added")
+	cli.Apply().Expect(t, 0, `The server already has one workspace "main"`, theirs.ID, "1 added")
 	expectSame(t, 2, len(ok(env.API.ListWorkspaces(t.Context()))(t)))
 }

@@ -42,6 +42,7 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 			r.setIdentity(ctx, result.Identity, model)
 			if req.IncludeResource {
 				result.Diagnostics.Append(result.Resource.Set(ctx, model)...)
+				keepTextVerbatim(ctx, result.Resource, &result.Diagnostics)
 			}
 			if !push(result) {
 				return

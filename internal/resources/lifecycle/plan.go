@@ -88,7 +88,7 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 	// Core plans a replacement again as a create, but drops the warnings of that second call.
 	creating := change.Prior == nil || len(change.replacing) > 0
 	collection := r.kind.Collection(s.Inventory, change.Planned)
-	if !collection.UniqueNames() && (!creating || r.kind.Name != "name") {
+	if !collection.UniqueNames() && !creating {
 		return
 	}
 
@@ -99,8 +99,8 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "The "+r.kind.Name+" of "+r.label(change.Planned)+" is taken",
 			"The apply will fail unless it is free by then. "+r.takenAdvice(change.Planned, taken, creating))
 	case ok && !taken.Managed:
-		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "There already is a "+r.label(change.Planned),
-			"Names need not be unique, so this makes another. If the existing one was meant, as after an apply "+
+		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "The server already has one "+r.label(change.Planned),
+			"That is allowed, so this makes another. If the existing one was meant, as after an apply "+
 				"that was killed, import it instead:\n\n"+r.importBlock(change.Planned, taken.Key))
 	}
 }

@@ -110,5 +110,9 @@ func (r *managed[M, O]) label(model *M) string {
 			return fmt.Sprintf("%s %q", r.kind.Noun, cleanName(model, attribute))
 		}
 	}
-	return r.kind.Noun
+	if r.kind.Name == "" || len(r.scope()) == 0 {
+		return r.kind.Noun
+	}
+	// It has no id yet and nothing like a name.
+	return fmt.Sprintf("%s with %s %q in %s", r.kind.Noun, r.kind.Name, text(model, r.kind.Name), text(model, r.scope()[0]))
 }

@@ -28,34 +28,34 @@ module "defined" {
 }
 
 locals {
-  state_file = coalesce(var.state_file, "${var.path}/../${ {
+  default_state_files = {
     php        = ".envai"
     python     = ".envai/state.json"
     typescript = ".envai/definitions.json"
     go         = ".envai-state/${sha256(var.connection)}.json"
-  }[var.sdk]}")
+  }
+  state_file = coalesce(var.state_file, "${var.path}/../${local.default_state_files[var.sdk]}")
 
   # The file is often absent in CI, and PHP's may be blank.
   state_text = fileexists(local.state_file) ? trimspace(trimprefix(file(local.state_file), "\uFEFF")) : ""
   state      = jsondecode(coalesce(local.state_text, "{}"))
 
-  # A file that lacks the connection stops the plan here, with "Invalid index".
-  records = merge([
-    for state in [local.state] :
-    var.sdk == "php" ? { for id, record in state.connections[var.connection].resources : id => record } :
-    var.sdk == "python" ? state.scopes[var.connection].resources :
-    var.sdk == "typescript" ? state.scopes[var.connection].records :
-    state.resources
-    if local.state_text != ""
-  ]...)
+  # Go keeps a file for each connection. Null if the file has another layout.
+  connections = {
+    php        = try(local.state.connections, null)
+    python     = try(local.state.scopes, null)
+    typescript = try(local.state.scopes, null)
+    go         = try({ (var.connection) = { resources = local.state.resources } }, null)
+  }[var.sdk]
+  records = try(local.connections[var.connection][var.sdk == "typescript" ? "records" : "resources"], null)
 
   # Records are keyed KIND:KEY. They outlive definitions, and a write of unknown
   # outcome leaves one with no id. Go may keep no id for a tool that exists.
   import_ids = {
-    for id, record in local.records :
+    for id, record in try(coalesce(local.records), {}) :
     id => startswith(id, "tool:") ? record.remote_name : record.remote_id
     if record.status != "missing" && (
-      !contains([null, ""], try(record.remote_id, null)) || (startswith(id, "tool:") && record.status != "ambiguous")
+      can(coalesce(record.remote_id)) || (startswith(id, "tool:") && record.status != "ambiguous")
     )
   }
 
@@ -64,6 +64,20 @@ locals {
       for key in keys(module.defined.definitions["${kind}s"]) :
       key => local.import_ids["${kind}:${key}"] if can(local.import_ids["${kind}:${key}"])
     }
+  }
+}
+
+# This output is here for its check. Being null, it is not stored.
+output "state_file_is_readable" {
+  value = null
+
+  precondition {
+    condition = local.state_text == "" || local.records != null
+    error_message = (
+      local.connections == null || can(local.connections[var.connection])
+      ? "${local.state_file} is not a state file of the ${var.sdk} SDK."
+      : "${local.state_file} has no connection ${jsonencode(var.connection)}, only ${jsonencode(try(keys(local.connections), []))}."
+    )
   }
 }
 

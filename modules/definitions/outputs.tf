@@ -14,8 +14,6 @@ output "tool_names" {
 }
 
 output "manifest_hash" {
-  description = "The hash that Envai's SDKs give these definitions. It changes in state only once all of them are applied."
+  description = "The hash that Envai's SDKs give these definitions."
   value       = local.definitions.hash
-
-  depends_on = [envai_tool.this, envai_agent.this, envai_team.this]
 }

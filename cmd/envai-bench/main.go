@@ -27,6 +27,7 @@ var scenarios = []scenario{
 	{"crowded", "A few agents in a large project", planInCrowdedProject},
 	{"content", "Files and skills", planContent},
 	{"write", "Create, update and destroy", writeAgents},
+	{"definitions", "Markdown agents through the module", planDefinitions},
 }
 
 // bench holds the settings that all scenarios share.

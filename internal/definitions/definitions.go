@@ -64,7 +64,7 @@ type Member struct {
 }
 
 // ParseAgent reads one Markdown agent. Name is empty if the file has none. The
-// error is a Faults.
+// error is a FaultsError.
 func ParseAgent(markdown string) (Agent, error) {
 	var r reader
 	agent, _ := r.markdownAgent("", markdown)
@@ -72,7 +72,7 @@ func ParseAgent(markdown string) (Agent, error) {
 }
 
 // Compile checks a manifest, which may be nil, together with Markdown agents by
-// local key. The error is a Faults with everything that is wrong.
+// local key. The error is a FaultsError with everything that is wrong.
 func Compile(manifest *string, markdown map[string]string) (Set, error) {
 	r := reader{
 		set:   Set{Tools: map[string]Tool{}, Agents: map[string]Agent{}, Teams: map[string]Team{}},
@@ -108,7 +108,7 @@ func Compile(manifest *string, markdown map[string]string) (Set, error) {
 // place to the form that the SDKs hash.
 type reader struct {
 	set    Set
-	faults Faults
+	faults FaultsError
 	names  map[claim]string // where each name was first used
 	// toolsKnown is false when there is no list of tools to hold references
 	// against: for a lone agent, or after a fault that hides the list.

@@ -145,7 +145,7 @@ func TestCompileChecksTheManifest(t *testing.T) {
 		{`"teams": {`, `"teams": {"b": {"name": "Sales", "orchestrator_id": "lead", "members": []},`, "already the name of the team"},
 	} {
 		_, err := definitions.Compile(new(strings.Replace(salesManifest, test.old, test.replacement, 1)), salesFiles)
-		faults, _ := errors.AsType[definitions.Faults](err)
+		faults, _ := errors.AsType[definitions.FaultsError](err)
 		if len(faults) != 1 || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("with %s: %v; want one fault with %q", test.replacement, err, test.want)
 		}
@@ -156,7 +156,7 @@ func FuzzCompile(f *testing.F) {
 	f.Add(salesManifest, salesFiles["analyst"])
 	f.Fuzz(func(t *testing.T, manifest, analyst string) {
 		set, err := definitions.Compile(&manifest, map[string]string{"analyst": analyst, "writer": salesFiles["writer"]})
-		if _, isFaults := errors.AsType[definitions.Faults](err); err != nil && !isFaults {
+		if _, isFaults := errors.AsType[definitions.FaultsError](err); err != nil && !isFaults {
 			t.Fatalf("an error with no file: %v", err)
 		}
 		for _, team := range set.Teams {

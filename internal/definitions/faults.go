@@ -28,10 +28,10 @@ func (f Fault) String() string {
 	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Cause)
 }
 
-// Faults is everything wrong with a set, by file and line.
-type Faults []Fault
+// FaultsError is everything wrong with a set, by file and line.
+type FaultsError []Fault
 
-func (faults Faults) Error() string {
+func (faults FaultsError) Error() string {
 	if len(faults) == 1 {
 		return faults[0].String()
 	}
@@ -44,7 +44,7 @@ func (faults Faults) Error() string {
 	return text.String()
 }
 
-func (faults Faults) err() error {
+func (faults FaultsError) err() error {
 	if len(faults) == 0 {
 		return nil
 	}

@@ -24,7 +24,7 @@ type field struct {
 	parent *field
 	place  *place // nil in a manifest, where the path alone finds a value
 	file   string
-	faults *Faults
+	faults *FaultsError
 }
 
 // place is the line of a value and of those inside it.

@@ -105,11 +105,12 @@ func TestParseAgentKeepsValuesAsWritten(t *testing.T) {
 }
 
 func aliasBomb() string {
-	text := "config:\n  a0: &a0 [x, x, x, x, x, x, x, x, x]"
+	var text strings.Builder
+	text.WriteString("config:\n  a0: &a0 [x, x, x, x, x, x, x, x, x]")
 	for i := 1; i < 30; i++ {
-		text += fmt.Sprintf("\n  a%d: &a%d [%s]", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
+		fmt.Fprintf(&text, "\n  a%d: &a%d [%s]", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
-	return withKeys(text)
+	return withKeys(text.String())
 }
 
 func TestParseAgentNamesTheLineAndCause(t *testing.T) {
@@ -154,14 +155,15 @@ func TestParseAgentNamesTheLineAndCause(t *testing.T) {
 		withKeys("config: !php/object {a: 1}"):                     `line 4: the tag !php/object`,
 		withKeys("config: {a: 1" + strings.Repeat("0", 400) + "}"): "is not a number that JSON can hold",
 
-		aliasBomb():                    "aliases make the front matter more than 20 times its size",
+		aliasBomb(): "aliases make the front matter more than 20 times its size",
+		withKeys("config: {a: &a " + strings.Repeat("x", 800_000) + ", b: *a, c: *a}"): "more than 2 MiB",
 		withKeys("config: &a {b: *a}"): "line 4: the front matter nests deeper than 128 levels",
 		withKeys("config: " + strings.Repeat("[", rules.MaxJSONDepth) + strings.Repeat("]", rules.MaxJSONDepth)): "nests deeper than 128",
 		withKeys("config: " + strings.Repeat("[", 100_000)):                                                      "line 4: the YAML is not valid",
 		withKeys("") + strings.Repeat("x", definitions.MaxMarkdownBytes):                                         "the limit is 1048576",
 	} {
 		_, err := definitions.ParseAgent(text)
-		faults, _ := errors.AsType[definitions.Faults](err)
+		faults, _ := errors.AsType[definitions.FaultsError](err)
 		if len(faults) != 1 || !strings.Contains(err.Error(), want) {
 			t.Errorf("ParseAgent(%.80q) = %v, want one fault with %q", text, err, want)
 		}

@@ -17,9 +17,15 @@ import (
 	"terraform-provider-envai/internal/rules"
 )
 
-// MaxAliasGrowth is how many times its own size the aliases in a front matter
-// may make it. A ratio, so that many small files cannot add up to a bomb.
-const MaxAliasGrowth = 20
+// Limits on a front matter with its aliases written out. One is a ratio to its
+// own size, so that many small files cannot add up to a bomb.
+const (
+	MaxAliasGrowth   = 20
+	MaxExpandedBytes = 2 * MaxMarkdownBytes
+)
+
+// placedDepth is the depth of the deepest value that a fault names: tools.client.0.
+const placedDepth = 3
 
 var (
 	errSecondDocument = errors.New("the front matter holds a second YAML document")
@@ -31,7 +37,7 @@ var (
 // decodeFrontMatter reads YAML as the JSON values it stands for, with their
 // lines. yaml.Unmarshal would round big integers and turn dates into times.
 func decodeFrontMatter(file field, text string) (field, bool) {
-	decoder := yamlDecoder{file: file, budget: MaxAliasGrowth * len(text)}
+	decoder := yamlDecoder{file: file, budget: min(MaxAliasGrowth*len(text), MaxExpandedBytes)}
 	root, err := parseYAML(text)
 	if err != nil {
 		decoder.faultf(firstLineWith(err, text), "the YAML is not valid: %s", yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
@@ -87,9 +93,9 @@ func (d *yamlDecoder) faultf(line int, format string, args ...any) {
 }
 
 // stop gives up on a file that is past a limit.
-func (d *yamlDecoder) stop(line int, format string, limit int) {
+func (d *yamlDecoder) stop(line int, format string, args ...any) {
 	if !d.stopped {
-		d.faultf(line, format, limit)
+		d.faultf(line, format, args...)
 	}
 	d.stopped = true
 }
@@ -100,7 +106,7 @@ func (d *yamlDecoder) decode(node *yaml.Node, depth int) (any, *place) {
 		node = node.Alias
 	}
 	if d.budget -= 1 + len(node.Value); d.budget < 0 {
-		d.stop(at.line, "aliases make the front matter more than %d times its size", MaxAliasGrowth)
+		d.stop(at.line, "aliases make the front matter more than %d times its size, or more than %d MiB", MaxAliasGrowth, MaxExpandedBytes>>20)
 	}
 	if node.Kind != yaml.ScalarNode && depth >= rules.MaxJSONDepth {
 		d.stop(at.line, "the front matter nests deeper than %d levels", rules.MaxJSONDepth)
@@ -117,9 +123,12 @@ func (d *yamlDecoder) decode(node *yaml.Node, depth int) (any, *place) {
 		return d.mapping(node, at, depth), at
 	case yaml.SequenceNode:
 		list := make([]any, len(node.Content))
-		at.inside = make(map[string]*place, len(list))
+		at.inside = map[string]*place{}
 		for i, item := range node.Content {
-			list[i], at.inside[strconv.Itoa(i)] = d.decode(item, depth+1)
+			var itemAt *place
+			if list[i], itemAt = d.decode(item, depth+1); depth < placedDepth {
+				at.inside[strconv.Itoa(i)] = itemAt
+			}
 		}
 		return list, at
 	}

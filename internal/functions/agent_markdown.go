@@ -29,8 +29,8 @@ func (agentMarkdown) Definition(_ context.Context, _ function.DefinitionRequest,
 		Parameters: []function.Parameter{function.StringParameter{
 			Name: "text",
 			MarkdownDescription: fmt.Sprintf("The file's text: at most %d MiB, nested at most %d levels deep, "+
-				"with YAML aliases that make the front matter at most %d times its size.",
-				definitions.MaxMarkdownBytes>>20, rules.MaxJSONDepth, definitions.MaxAliasGrowth),
+				"with YAML aliases that make the front matter at most %d times its size and at most %d MiB.",
+				definitions.MaxMarkdownBytes>>20, rules.MaxJSONDepth, definitions.MaxAliasGrowth, definitions.MaxExpandedBytes>>20),
 		}},
 		Return: function.ObjectReturn{AttributeTypes: agentType.AttrTypes},
 	}

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"log"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
@@ -19,6 +20,11 @@ var version = "dev"
 // signOutTime fits in the two seconds that Terraform gives a provider to exit.
 const signOutTime = 1500 * time.Millisecond
 
+// ballast is never touched, so it takes no memory, but it keeps the collector
+// from running every few megabytes: the framework makes much short-lived
+// garbage over a tiny heap. Unlike a higher GOGC, it does not multiply a large heap.
+var ballast = make([]byte, 24<<20)
+
 func main() {
 	debug := flag.Bool("debug", false, "run on its own, for a debugger to attach to")
 	flag.Parse()
@@ -26,6 +32,7 @@ func main() {
 	if err := serve(*debug); err != nil {
 		log.Fatal(err)
 	}
+	runtime.KeepAlive(ballast)
 }
 
 // silenceUnreadLogs saves much of a large plan's time. Left alone, the plugin

@@ -18,7 +18,7 @@ import (
 
 func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	s, _ := r.handle.Session(&resp.Diagnostics)
-	planned, ok := decode[M](ctx, req.Plan, &resp.Diagnostics)
+	planned, ok := r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
 	if !ok {
 		return
 	}
@@ -36,7 +36,7 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 		}
 	}
 	r.verifyStored(planned, &remote, r.stored, &resp.Diagnostics)
-	resp.Diagnostics.Append(resp.State.Set(ctx, planned)...)
+	r.encode(ctx, &resp.State.Raw, planned, &resp.Diagnostics)
 	r.setIdentity(ctx, resp.Identity, planned)
 
 	var rec record
@@ -63,8 +63,8 @@ func (r *managed[M, O]) create(ctx context.Context, s *session.Session, planned 
 func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	s, _ := r.handle.Session(&resp.Diagnostics)
 	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
-	prior, _ := decode[M](ctx, req.State, &resp.Diagnostics)
-	planned, ok := decode[M](ctx, req.Plan, &resp.Diagnostics)
+	prior, _ := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
+	planned, ok := r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
 	if !ok {
 		return
 	}
@@ -79,7 +79,7 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 		r.verifyStored(planned, remote, changed, &resp.Diagnostics)
 		rec.save(ctx, resp.Private, &resp.Diagnostics)
 	}
-	resp.Diagnostics.Append(resp.State.Set(ctx, planned)...)
+	r.encode(ctx, &resp.State.Raw, planned, &resp.Diagnostics)
 }
 
 func (r *managed[M, O]) update(ctx context.Context, s *session.Session, prior, planned *M, changed []string, rec *record) (*M, error) {
@@ -145,7 +145,7 @@ func (r *managed[M, O]) verifyStored(written, remote *M, attributes []string, di
 func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	s, _ := r.handle.Session(&resp.Diagnostics)
 	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
-	prior, ok := decode[M](ctx, req.State, &resp.Diagnostics)
+	prior, ok := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
 	if !ok {
 		return
 	}

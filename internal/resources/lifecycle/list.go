@@ -41,7 +41,7 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 			result.Diagnostics, diags = diags, nil // with the first result: Terraform reads none past the limit
 			r.setIdentity(ctx, result.Identity, model)
 			if req.IncludeResource {
-				result.Diagnostics.Append(result.Resource.Set(ctx, model)...)
+				r.encode(ctx, &result.Resource.Raw, model, &result.Diagnostics)
 				keepTextVerbatim(ctx, result.Resource, &result.Diagnostics)
 			}
 			if !push(result) {

@@ -17,10 +17,10 @@ import (
 func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	change := &Change[M]{Diagnostics: &resp.Diagnostics}
 	if !req.State.Raw.IsNull() {
-		change.Prior, _ = decode[M](ctx, req.State, &resp.Diagnostics)
+		change.Prior, _ = r.decode(ctx, req.State.Raw, &resp.Diagnostics)
 	}
 	if !req.Plan.Raw.IsNull() {
-		change.Planned, _ = decode[M](ctx, req.Plan, &resp.Diagnostics)
+		change.Planned, _ = r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
 	}
 	if resp.Diagnostics.HasError() {
 		return
@@ -74,7 +74,7 @@ func (r *managed[M, O]) shape(ctx context.Context, change *Change[M], resp *reso
 		resp.RequiresReplace.Append(path.Root(name))
 	}
 	if !values.Identical(&proposed, change.Planned) {
-		resp.Diagnostics.Append(resp.Plan.Set(ctx, change.Planned)...)
+		r.encode(ctx, &resp.Plan.Raw, change.Planned, &resp.Diagnostics)
 	}
 }
 

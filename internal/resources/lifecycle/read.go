@@ -13,7 +13,7 @@ import (
 // Read never fails on drift, or `apply -refresh-only` could not accept it. It
 // leaves a finding, and ModifyPlan decides.
 func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	prior, ok := decode[M](ctx, req.State, &resp.Diagnostics)
+	prior, ok := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
 	if !ok {
 		return
 	}
@@ -68,6 +68,6 @@ func (r *managed[M, O]) refresh(ctx context.Context, prior, remote *M, resp *res
 	current := *prior
 	values.Copy(&current, remote, drifted...)
 	values.Copy(&current, remote, moved...)
-	resp.Diagnostics.Append(resp.State.Set(ctx, &current)...)
+	r.encode(ctx, &resp.State.Raw, &current, &resp.Diagnostics)
 	r.findings.Store(text(&current, "id"), finding[M]{lastApplied: prior, drifted: drifted})
 }

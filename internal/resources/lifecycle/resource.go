@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -67,19 +66,9 @@ func (r *managed[M, O]) ValidateConfig(ctx context.Context, req resource.Validat
 	if r.kind.Validate == nil {
 		return
 	}
-	if config, ok := decode[M](ctx, req.Config, &resp.Diagnostics); ok {
+	if config, ok := r.decode(ctx, req.Config.Raw, &resp.Diagnostics); ok {
 		r.kind.Validate(config, &resp.Diagnostics)
 	}
-}
-
-// decode reads a configuration, plan or state into a model.
-func decode[M any](ctx context.Context, from interface {
-	Get(context.Context, any) diag.Diagnostics
-}, diags *diag.Diagnostics,
-) (*M, bool) {
-	model := new(M)
-	diags.Append(from.Get(ctx, model)...)
-	return model, !diags.HasError()
 }
 
 // text returns a string attribute of any form.

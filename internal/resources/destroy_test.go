@@ -62,3 +62,13 @@ func TestAccABlockedDeleteNeverEditsTheBlocker(t *testing.T) {
 		"envai_agent.b: Destruction complete", `team "theirs" (`+theirs.ID+`), as its orchestrator`)
 	expectSame(t, theirs, ok(env.API.GetTeam(t.Context(), theirs.ID))(t))
 }
+
+func TestAccATaintedObjectThatIsAlreadyGone(t *testing.T) {
+	t.Parallel()
+	env, cli := applied(t, sandbox.Options{}, twoAgents)
+	cli.Must("taint", "envai_agent.a")
+	cli.Must("plan", "-out=saved")
+	succeed(t, env.API.DeleteAgent(t.Context(), held(t, env).agents["a"].ID))
+	cli.Must("apply", "saved")
+	expectSame(t, 2, len(held(t, env).agents))
+}

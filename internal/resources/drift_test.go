@@ -150,3 +150,18 @@ func TestAccAStalePlanOverwritesNothing(t *testing.T) {
 	expectSame(t, outside, h.agents["a"].SystemPrompt)
 	expectSame(t, envaiclient.Agent{Mode: "primary", SystemPrompt: "Ours.", Description: outside}, h.agents["b"])
 }
+
+func TestAccDriftStopsTheDestroyOfARemovedBlock(t *testing.T) {
+	t.Parallel()
+	env, cli := applied(t, sandbox.Options{}, twoAgents)
+	editPrompt(t, env, "a", outside)
+	cli.Write("main.tf", "")
+	cli.Env["ENVAI_ON_DRIFT"] = "fail"
+	cli.Run("apply", "-auto-approve").Expect(t, 1, "Drift in agent", `run it once with on_drift = "overwrite"`)
+
+	cli.Env["ENVAI_ON_DRIFT"] = "overwrite"
+	cli.Apply("-refresh-only")
+	cli.Env["ENVAI_ON_DRIFT"] = "fail"
+	cli.Apply()
+	expectNothingLeft(t, env)
+}

@@ -60,7 +60,8 @@ func workspaceSchema() schema.Schema {
 			"name":     nameAttribute("It need not be unique."),
 			"metadata": optionalJSON("Your own data, as a JSON object or array.", validators.JSONContainer),
 			"force_destroy": flagAttribute("Lets a destroy delete the chats, files, wiki and memory in the workspace. "+
-				"Apply it before the destroy. The default is false.", false),
+				"Apply it before the destroy. The default is false. A wiki source that the server does not list yet, "+
+				"because it is not indexed, does not stop a destroy.", false),
 		},
 	}
 }

@@ -52,9 +52,13 @@ func (r *managed[M, O]) raiseDrift(s *session.Session, prior, planned *M, diags 
 	}
 	summary := fmt.Sprintf("%s in %s: %s", kind, r.label(prior), strings.Join(slices.Concat(conflicts, drift), ", "))
 	detail := strings.Join(details, "\n") + "\n\n"
-	if s.FailOnDrift {
+	switch {
+	case s.FailOnDrift && planned == nil:
+		// Terraform plans the destroy of a removed block even under -refresh-only.
+		diags.AddError(summary, detail+wayPast+` If that stops too, because the block has been removed, run it once with on_drift = "overwrite".`)
+	case s.FailOnDrift:
 		diags.AddError(summary, detail+wayPast)
-	} else {
+	default:
 		diags.AddWarning(summary, detail+"Applying this plan discards the outside change. To keep it, put it in the configuration.")
 	}
 }

@@ -36,6 +36,10 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if change.Prior != nil {
 		r.locate(s, change.Prior)
 		r.raiseDrift(s, change.Prior, change.Planned, &resp.Diagnostics)
+	} else if owner := r.provenOwner.Load(); owner != nil && loadRecord(ctx, req.Private, &resp.Diagnostics).Owner == "" {
+		// Core plans a tainted object as a create, with no private state, and
+		// gives that plan's private state to the old object's Delete.
+		record{Owner: *owner}.save(ctx, resp.Private, &resp.Diagnostics)
 	}
 	if change.Planned != nil {
 		r.checkName(ctx, s, change)

@@ -50,6 +50,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 		r.report(&resp.Diagnostics, "read", prior, err)
 		return
 	default:
+		r.provenOwner.Store(&rec.Owner)
 		r.refresh(ctx, prior, remote, resp)
 	}
 

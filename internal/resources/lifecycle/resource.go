@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -36,6 +37,9 @@ type managed[M, O any] struct {
 	computed  []string // what only the provider sets
 
 	findings sync.Map // id to finding[M], from Read to ModifyPlan
+	// provenOwner is set once a refresh has found an object, and so knows that
+	// the credential belongs with this state.
+	provenOwner atomic.Pointer[string]
 }
 
 // New builds the resource that kind describes.

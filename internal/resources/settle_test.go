@@ -81,12 +81,12 @@ func TestAccPlansSettle(t *testing.T) {
 		expectSame(t, "One.\n\nTwo, with a final space", agents["crlf"].SystemPrompt)
 		expectSame(t, "First line.\n  Second line.", agents["heredoc"].SystemPrompt)
 		expectSame(t, "Café 🚀 <&> ${not} %{template}", agents["heredoc"].Description)
-		var sent string
+		var sent strings.Builder
 		for _, request := range env.Sandbox.RequestsTo("POST", "/agents") {
-			sent += string(request.Body)
+			sent.Write(request.Body)
 		}
-		if !strings.Contains(sent, `"temperature":1.0,"seed":9007199254740993`) {
-			t.Errorf("numbers were not sent as written: %s", sent)
+		if !strings.Contains(sent.String(), `"temperature":1.0,"seed":9007199254740993`) {
+			t.Errorf("numbers were not sent as written: %s", &sent)
 		}
 
 		// One spelling of nothing for another, and a file saved another way, are no change.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -184,7 +185,7 @@ func expectNothingLeft(t *testing.T, env *acctest.Env) {
 // writes lists the requests that changed, or tried to change, an object.
 func writes(env *acctest.Env) []sandbox.Request {
 	return slices.DeleteFunc(env.Sandbox.Requests(), func(r sandbox.Request) bool {
-		return r.Method == "GET" || strings.HasPrefix(r.Path, "/auth/")
+		return r.Method == http.MethodGet || strings.HasPrefix(r.Path, "/auth/")
 	})
 }
 

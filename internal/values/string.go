@@ -20,20 +20,20 @@ var (
 	_ basetypes.StringTypable  = TextType{}
 )
 
-// The string types, by what the server may do to them. A plain types.String
-// is kept exactly.
+// Text is prose. Its line endings and outer white space mean nothing.
+type Text = String[prose]
+
+// FileText is sent exactly as written, and may come back trimmed.
+type FileText = String[fileText]
+
+// JSON is a free-form JSON value.
+type JSON = String[freeJSON]
+
+// The schema types of those values.
 type (
-	// Text is prose. Its line endings and outer white space mean nothing.
-	Text     = String[prose]
-	TextType = StringType[prose]
-
-	// FileText is sent exactly as written, and may come back trimmed.
-	FileText     = String[fileText]
+	TextType     = StringType[prose]
 	FileTextType = StringType[fileText]
-
-	// JSON is a free-form JSON value.
-	JSON     = String[freeJSON]
-	JSONType = StringType[freeJSON]
+	JSONType     = StringType[freeJSON]
 )
 
 // A form knows what the server may make of a written string.
@@ -41,7 +41,8 @@ type form interface {
 	holds(written, stored string) bool
 }
 
-// String is a Terraform string of one form.
+// String is a Terraform string of one form. A plain types.String is one that
+// the server keeps exactly.
 type String[F form] struct{ basetypes.StringValue }
 
 // NewText returns a known Text.

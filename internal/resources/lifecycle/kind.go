@@ -94,8 +94,8 @@ func (c *Change[M]) Writes(arguments ...string) bool {
 // planned value must differ from the prior one.
 func (c *Change[M]) Replace(attribute string) { c.replacing = append(c.replacing, attribute) }
 
-// LeftBehindError, from Delete or BeforeDelete, takes an object out of state
-// with a warning and leaves it on the server. Its text is the reason.
+// LeftBehindError lets Delete or BeforeDelete take an object out of state, with
+// a warning, and leave it on the server. Its text is the reason.
 type LeftBehindError string
 
 func (e LeftBehindError) Error() string { return string(e) }

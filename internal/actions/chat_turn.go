@@ -37,14 +37,17 @@ func runChatTurn(ctx context.Context, h *session.Handle, config chatTurnConfig, 
 			report.ChatID, request.WorkspaceID, report.LeftBehind))
 	}
 	if err != nil {
-		diags.AddError(summarize(report, err), printable(err.Error()+locate(report)))
+		diags.AddError(summarize(ctx, report, err), printable(err.Error()+locate(report)))
 	}
 	return report
 }
 
-func summarize(report chatturn.Report, err error) string {
+func summarize(ctx context.Context, report chatturn.Report, err error) string {
 	if _, missed := errors.AsType[chatturn.MissedError](err); missed {
 		return "The answer is not as expected"
+	}
+	if ctx.Err() != nil {
+		return "The chat turn was interrupted"
 	}
 	if report.TurnID == "" {
 		return "Cannot start the chat turn"

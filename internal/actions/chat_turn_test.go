@@ -16,7 +16,7 @@ import (
 type steps = []sandbox.Step
 
 // deployment applies the smoke test's team, without its gate, to a sandbox that plays turns.
-func deployment(t *testing.T, options sandbox.Options, turns ...sandbox.Turn) (*acctest.Env, *acctest.CLI) {
+func deployment(t testing.TB, options sandbox.Options, turns ...sandbox.Turn) (*acctest.Env, *acctest.CLI) {
 	t.Helper()
 	options.Turns, options.PingInterval = turns, 100*time.Millisecond
 	env := acctest.New(t, options)
@@ -182,8 +182,9 @@ func TestAccChatTurnInterrupted(t *testing.T) {
 		process := cli.Start(invoke(name)...)
 		process.Await("> under way")
 		process.Signal(os.Interrupt)
-		if result := process.Wait(); name == "silent" {
-			result.Expect(t, 0) // which is why -invoke is no gate
+		// Unless a line is in flight Terraform exits 0, which is why -invoke is no gate.
+		if result := process.Wait(); result.Exit != 0 && (name == "silent" || result.Exit != 1) {
+			t.Errorf("%s: exit code %d: %s", name, result.Exit, result.Output[max(len(result.Output)-2000, 0):])
 		}
 		if history := env.Sandbox.History(); !slices.Contains(history.Cancelled, history.Messages[i].TurnID) {
 			t.Errorf("%s: not cancelled: %+v", name, history)

@@ -3,33 +3,40 @@ package actions
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
 )
 
 const (
-	progressQueueLines = 1024
-	// Terraform takes far longer over a message than over a line, so a backlog of this many
-	// lines goes out in messages of up to progressBatchBytes.
-	progressBacklogLines = 100
-	progressBatchBytes   = 256 << 10
+	// progressInterval keeps one message in flight at a time. Terraform 1.15 crashes if a second
+	// reaches it just after Ctrl-C, and it takes far longer over a message than over a line.
+	progressInterval = 50 * time.Millisecond
+	// These bound a message, and hold the action back when Terraform cannot keep up.
+	progressQueueLines   = 16 << 10
+	progressMessageBytes = 1 << 20
 )
 
-// progress prints an action's lines in order, from any goroutine. It sends nothing once the
-// action is cancelled, because the first such message ends the call.
+// progress prints an action's lines in order, from any goroutine. Lines that come together
+// share a message.
 type progress struct {
-	cancelled <-chan struct{}
-	lines     chan string
-	drained   chan struct{}
+	lines   chan string
+	closing chan struct{}
+	drained chan struct{}
 }
 
 func startProgress(ctx context.Context, resp *action.InvokeResponse) *progress {
-	p := &progress{ctx.Done(), make(chan string, progressQueueLines), make(chan struct{})}
+	p := &progress{make(chan string, progressQueueLines), make(chan struct{}), make(chan struct{})}
 	go func() {
 		defer close(p.drained)
 		for line := range p.lines {
-			if ctx.Err() == nil {
-				resp.SendProgress(action.InvokeProgressEvent{Message: p.withBacklog(line)})
+			if ctx.Err() != nil {
+				continue // a message would now end the call
+			}
+			resp.SendProgress(action.InvokeProgressEvent{Message: p.withBacklog(line)})
+			select {
+			case <-time.After(progressInterval):
+			case <-p.closing:
 			}
 		}
 	}()
@@ -37,28 +44,18 @@ func startProgress(ctx context.Context, resp *action.InvokeResponse) *progress {
 }
 
 func (p *progress) withBacklog(line string) string {
-	if len(p.lines) < progressBacklogLines {
-		return line
+	var message strings.Builder
+	message.WriteString(line)
+	for len(p.lines) > 0 && message.Len() < progressMessageBytes {
+		message.WriteString("\n" + <-p.lines)
 	}
-	var batch strings.Builder
-	batch.WriteString(line)
-	for len(p.lines) > 0 && batch.Len() < progressBatchBytes {
-		batch.WriteString("\n" + <-p.lines)
-	}
-	return batch.String()
+	return message.String()
 }
 
-func (p *progress) print(line string) {
-	select {
-	case p.lines <- line:
-	case <-p.cancelled:
-	}
-}
+func (p *progress) print(line string) { p.lines <- line }
 
 func (p *progress) finish() {
 	close(p.lines)
-	select {
-	case <-p.drained:
-	case <-p.cancelled:
-	}
+	close(p.closing)
+	<-p.drained
 }

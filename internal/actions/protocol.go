@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"golang.org/x/sync/semaphore"
@@ -21,12 +22,13 @@ type frameworkServer interface {
 type Server struct {
 	frameworkServer
 	// running is a wait group whose wait can be given up.
-	running *semaphore.Weighted
+	running  *semaphore.Weighted
+	stopping atomic.Bool
 }
 
 // NewServer wraps a server made by the framework.
 func NewServer(server tfprotov6.ProviderServer) *Server {
-	return &Server{server.(frameworkServer), semaphore.NewWeighted(math.MaxInt64)}
+	return &Server{frameworkServer: server.(frameworkServer), running: semaphore.NewWeighted(math.MaxInt64)}
 }
 
 // ValidateActionConfig lets write-only arguments through. The framework refuses them in every
@@ -54,7 +56,8 @@ func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 		defer s.running.Release(1)
 		listening := true
 		for event := range stream.Events {
-			listening = listening && send(event)
+			// Terraform 1.15 crashes on an event that follows the one it stopped at.
+			listening = listening && !s.stopping.Load() && send(event)
 		}
 	}}, nil
 }
@@ -62,6 +65,7 @@ func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 // StopProvider answers only when the actions have cleaned up. A progress message in flight at
 // Ctrl-C makes Terraform abandon the action, and then this call is all that it still waits for.
 func (s *Server) StopProvider(ctx context.Context, req *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
+	s.stopping.Store(true)
 	defer s.Wait(ctx)
 	return s.frameworkServer.StopProvider(ctx, req)
 }

@@ -3,6 +3,7 @@ package actions_test
 import (
 	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -147,6 +148,32 @@ func TestAccEphemeralChatTurnCanOvertakeAPromptWithoutDependsOn(t *testing.T) {
 	}})
 	cli.Apply("-var=smoke_test=true")
 	expectTurns(t, env, 1)
+}
+
+func TestAccEphemeralChatTurnCleansUpWhenCutShort(t *testing.T) {
+	t.Parallel()
+	acctest.EachCLI(t, sandbox.Options{Quirks: sandbox.Quirks{SlowCancel: true}}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
+		asked := make(chan struct{}, 2)
+		if err := env.Sandbox.SetTurns(sandbox.Turn{Steps: steps{{Hook: func(string) { asked <- struct{}{} }}, {Hang: true}}}); err != nil {
+			t.Fatal(err)
+		}
+		cli.CopyExample("examples/ephemeral-resources/envai_chat_turn")
+		process := cli.Start("apply", "-auto-approve", "-var=smoke_test=true")
+		select {
+		case <-asked:
+		case <-time.After(2 * time.Minute):
+			t.Fatal("no turn began")
+		}
+		process.Signal(os.Interrupt)
+		process.Wait().Expect(t, 1, "The chat turn was interrupted")
+
+		edit(t, cli, "ephemeral-resource.tf", "enabled =", "timeout = \"2s\"\nenabled =")
+		cli.Run("apply", "-auto-approve", "-var=smoke_test=true").Expect(t, 1, "timed out after 2s", "turn cmpl_")
+		if cancelled := slices.Compact(env.Sandbox.History().Cancelled); len(cancelled) != 2 {
+			t.Errorf("cancelled %v", cancelled)
+		}
+		expectChats(t, env, 0)
+	})
 }
 
 func TestAccEphemeralChatTurnValues(t *testing.T) {

@@ -138,7 +138,7 @@ func TestAccChatTurnOutcomes(t *testing.T) {
 		result := cli.Run(invoke(name)...).Expect(t, exit, phrases...)
 		history := env.Sandbox.History()
 		sent := history.Messages[len(history.Messages)-1]
-		if first := regexp.MustCompile(`\(triggered by CLI\): (.*)`).FindStringSubmatch(result.Stdout); first[1] != "Chat "+sent.ChatID+", turn "+sent.TurnID {
+		if first := regexp.MustCompile(`\(triggered by CLI\):\s+(.*)`).FindStringSubmatch(result.Stdout); first[1] != "Chat "+sent.ChatID+", turn "+sent.TurnID {
 			t.Errorf("%s: the first line is %q", name, first[1])
 		}
 		if leak := regexp.MustCompile(`[\x1b\a]|hunter2|> private`).FindString(result.Output); leak != "" {
@@ -283,7 +283,7 @@ func TestAccChatTurnMistakesFailValidate(t *testing.T) {
 	const chat = `chat_id = "cht_01J9ZK3V7Q8R2M4N6P0S1T5W9X"`
 	cli := acctest.New(t, sandbox.Options{}).Terraform(t)
 	cli.CopyExample("examples/smoke-test")
-	var config string
+	var config strings.Builder
 	var phrases []string
 	for phrase, arguments := range map[string]string{
 		"one (and only one) of [chat_id]":          chat + "\n" + `team_id = "team_01J9ZK3V7Q8R2M4N6P0S1T5W9X"`,
@@ -301,9 +301,9 @@ func TestAccChatTurnMistakesFailValidate(t *testing.T) {
 		"nothing is fetched":                       `expect = { json_schema = jsonencode({ "$ref" = "other.json" }) }`,
 		"string length must be at least 1, got: 0": `expect = { contains = [""] }`,
 	} {
-		config += ask(fmt.Sprint("case", len(phrases)), arguments)
+		config.WriteString(ask(fmt.Sprint("case", len(phrases)), arguments))
 		phrases = append(phrases, phrase)
 	}
-	cli.Write("turns.tf", config)
+	cli.Write("turns.tf", config.String())
 	cli.Run("validate").Expect(t, 1, phrases...)
 }

@@ -44,8 +44,12 @@ func startProgress(ctx context.Context, resp *action.InvokeResponse) *progress {
 }
 
 func (p *progress) withBacklog(line string) string {
+	if len(p.lines) == 0 {
+		return line
+	}
+	// Terraform puts the action's name before a message, so a block starts on a line of its own.
 	var message strings.Builder
-	message.WriteString(line)
+	message.WriteString("\n" + line)
 	for len(p.lines) > 0 && message.Len() < progressMessageBytes {
 		message.WriteString("\n" + <-p.lines)
 	}

@@ -99,7 +99,7 @@ func (e *envelope) payload(kind kind) (any, error) {
 }
 
 func (e *envelope) check(kind kind) error {
-	invalid := ""
+	var invalid string
 	switch {
 	case e.Version != 2 && e.Version != 3:
 		return fmt.Errorf("protocol version %d is not supported", e.Version)

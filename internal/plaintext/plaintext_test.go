@@ -25,10 +25,10 @@ func TestClean(t *testing.T) {
 
 func TestLine(t *testing.T) {
 	for text, want := range map[string]string{
-		" a\r\n b\n": "a b",
-		"ééééé":      "ééééé",
-		"éééééé":     "ééééé…",
-		"\x1b[1m":    "�[1m",
+		"\ta\r\n b\n": "a b",
+		"ééééé":       "ééééé",
+		"éééééé":      "ééééé…",
+		"\x1b[1m":     "�[1m",
 	} {
 		if got := Line(text, 5); got != want {
 			t.Errorf("Line(%q, 5) = %q, want %q", text, got, want)

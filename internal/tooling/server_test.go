@@ -103,7 +103,7 @@ func (r *rig) awaitLoggedProcessesGone() {
 	r.t.Helper()
 	for _, pid := range r.lines() {
 		eventually(r.t, "process "+pid+" has gone", func() bool {
-			state, err := exec.Command("ps", "-o", "stat=", "-p", pid).Output()
+			state, err := exec.CommandContext(r.t.Context(), "ps", "-o", "stat=", "-p", pid).Output()
 			_, notListed := errors.AsType[*exec.ExitError](err)
 			return notListed || strings.HasPrefix(string(state), "Z")
 		})

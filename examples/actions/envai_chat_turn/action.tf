@@ -33,7 +33,7 @@ action "envai_chat_turn" "rate" {
     }
 
     expect = {
-      contains     = ["euro"]
+      not_contains = ["I cannot"]
       max_cost_usd = 0.10
     }
   }

@@ -1,6 +1,7 @@
 package resources
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -46,26 +47,27 @@ func hashLocalFile(path string) (string, error) {
 
 var errFileChanged = errors.New("the file changed after this plan was made")
 
-// localUpload streams a file, and fails short of the end unless it has the planned hash.
-func localUpload(path, plannedSHA256 string) (envaiclient.Upload, error) {
+// localUpload streams a file. An error from accept, which is given the hash of
+// what was read, breaks the request off short of its end.
+func localUpload(path string, accept func(sha256 string) error) (envaiclient.Upload, error) {
 	size, err := localFileSize(path)
 	return envaiclient.Upload{Name: filepath.Base(path), Size: size, Open: func() (io.ReadCloser, error) {
 		file, err := os.Open(path)
-		return &verifiedReader{ReadCloser: file, digest: sha256.New(), want: plannedSHA256}, err
+		return &verifiedReader{ReadCloser: file, digest: sha256.New(), accept: accept}, err
 	}}, err
 }
 
 type verifiedReader struct {
 	io.ReadCloser
 	digest hash.Hash
-	want   string
+	accept func(sha256 string) error
 }
 
 func (r *verifiedReader) Read(buffer []byte) (int, error) {
 	n, err := r.ReadCloser.Read(buffer)
 	r.digest.Write(buffer[:n])
-	if errors.Is(err, io.EOF) && hex.EncodeToString(r.digest.Sum(nil)) != r.want {
-		return n, errFileChanged
+	if errors.Is(err, io.EOF) {
+		err = cmp.Or(r.accept(hex.EncodeToString(r.digest.Sum(nil))), err)
 	}
 	return n, err
 }

@@ -161,8 +161,12 @@ func TestAccWikiSourceChangedAfterThePlan(t *testing.T) {
 		site.Write("a.md", "two")
 		site.Run("apply", "plan").Expect(t, 1, noticedByTerraform)
 		site.wantSources("inbox: one")
+
+		site.Sandbox.InjectWiki(sandbox.WikiFault{Times: 1})
+		site.tryApply().Expect(t, 1, "could not convert")
+		site.wantSources("inbox: one", "uploaded: two")
 		site.Apply()
-		site.wantSources("outbox: one", "inbox: two")
+		site.wantSources("outbox: one", "outbox: two", "inbox: two")
 	})
 
 	t.Run("during the apply", func(t *testing.T) {
@@ -223,4 +227,39 @@ func TestAccWikiSourceUploadWithNoReply(t *testing.T) {
 	site.Sandbox.Inject(sandbox.Fault{Path: wikiUploads, AfterWrite: true, Effect: sandbox.Drop})
 	site.tryApply().Expect(t, 1, `The upload may have been stored. Look for a source named "a.md"`)
 	contentEqual(t, "sources", 1, len(site.Sandbox.WikiSources(site.workspace)))
+}
+
+func TestAccWikiSourceInterrupted(t *testing.T) {
+	t.Parallel()
+	site := contentSiteOn(t, sandbox.Options{})
+	site.Write("main.tf", wikiSourceBlock("a", "a.mp4"))
+	interruptAt := func(fault sandbox.Fault, awaited string) {
+		arrived, release := make(chan struct{}), make(chan struct{})
+		fault.Path, fault.Times = wikiUploads, 1
+		fault.Hook = func(sandbox.Request) {
+			close(arrived)
+			<-release
+		}
+		site.Sandbox.Inject(fault)
+		applying := site.Start("apply", "-auto-approve")
+		applying.Await("Creating...")
+		<-arrived
+		func() {
+			defer close(release)
+			applying.Signal(os.Interrupt)
+			applying.Await(awaited)
+		}()
+		applying.Wait().Expect(t, 1)
+	}
+
+	// The server reads nothing, and the file is more than the connection buffers.
+	site.Write("a.mp4", "")
+	succeed(t, os.Truncate(filepath.Join(site.Dir, "a.mp4"), 64<<20))
+	interruptAt(sandbox.Fault{}, "the upload was interrupted, and nothing is stored")
+	site.wantSources()
+
+	site.Write("a.mp4", "one")
+	interruptAt(sandbox.Fault{AfterWrite: true, Effect: sandbox.Drop}, "Stopping operation")
+	site.tryDestroy().Expect(t, 0, "1 destroyed")
+	site.wantSources("outbox: one")
 }

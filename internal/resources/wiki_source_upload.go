@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -19,12 +20,28 @@ const defaultConversionTime = 20 * time.Minute
 // uploadWikiSource takes a new idempotency key each time. One made from the
 // bytes would bring back a source that was withdrawn.
 func uploadWikiSource(ctx context.Context, s *session.Session, planned *wikiSourceModel) (envaiclient.WikiSource, error) {
-	upload, err := localUpload(planned.Source.ValueString(), planned.SourceSHA256.ValueString())
+	// Ctrl-C stops a long upload. But once the server may have all of it, only
+	// the reply can tell the source's id, so from there on it is waited for.
+	sending, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	commit := sync.OnceValue(context.AfterFunc(ctx, abort)) // false if Ctrl-C came first
+
+	upload, err := localUpload(planned.Source.ValueString(), func(sha256 string) error {
+		switch {
+		case sha256 != planned.SourceSHA256.ValueString():
+			return errFileChanged
+		case !commit():
+			return ctx.Err()
+		}
+		return nil
+	})
 	if err != nil {
 		return envaiclient.WikiSource{}, err
 	}
-	source, err := s.Client.UploadWikiSource(ctx, planned.WorkspaceID.ValueString(), upload, planned.Processing.ValueString(), rand.Text())
+	source, err := s.Client.UploadWikiSource(sending, planned.WorkspaceID.ValueString(), upload, planned.Processing.ValueString(), rand.Text())
 	switch {
+	case err != nil && !commit():
+		err = errors.New("the upload was interrupted, and nothing is stored")
 	case envaiclient.IsOutcomeUnknown(err):
 		err = fmt.Errorf("%w\n\nThe upload may have been stored. Look for a source named %q in the workspace's /wiki/raw; "+
 			"if it is there, import or withdraw it", err, upload.Name)

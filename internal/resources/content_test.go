@@ -122,6 +122,9 @@ func (s *contentSite) upload(name, text string) string {
 		Name: name, Size: int64(len(text)),
 		Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil },
 	}, "", rand.Text())
+	for err == nil && !source.Converted() { // a sync would pass over it
+		source, err = s.API.GetWikiSource(s.t.Context(), s.workspace, source.FileID)
+	}
 	succeed(s.t, err)
 	return source.FileID
 }

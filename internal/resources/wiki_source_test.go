@@ -263,3 +263,14 @@ func TestAccWikiSourceInterrupted(t *testing.T) {
 	site.tryDestroy().Expect(t, 0, "1 destroyed")
 	site.wantSources("outbox: one")
 }
+
+func TestAccWikiSourceTaintedAndWithdrawnAfterThePlan(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	site := newWikiSite(t, env, env.Terraform(t))
+	site.Must("taint", "envai_wiki_source.a")
+	site.Must("plan", "-out=plan")
+	ok(env.API.WithdrawWikiSource(t.Context(), site.workspace, site.wantSources("inbox: one")[0].ID))(t)
+	site.Must("apply", "plan")
+	site.wantSources("outbox: one", "inbox: one")
+}

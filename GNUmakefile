@@ -28,7 +28,7 @@ install: build ## Put the provider where `terraform init` and `tofu init` find i
 	mkdir -p "$(PLUGIN_DIR)"
 	install bin/terraform-provider-envai "$(PLUGIN_DIR)/terraform-provider-envai_v$(VERSION)"
 
-test: build ## Run the unit and acceptance tests (TESTFLAGS='-run Agent' narrows them)
+test: build ## Run the unit and acceptance tests (TESTFLAGS='-run Drift' narrows them)
 	@$(NEED) terraform tofu initdb
 	$(ACCEPTANCE) -timeout 30m ./... $(TESTFLAGS)
 

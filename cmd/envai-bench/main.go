@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -19,15 +20,16 @@ import (
 type scenario struct {
 	name  string
 	title string
+	runs  int // of each case, unless -runs is given
 	run   func(context.Context, *bench, *report) error
 }
 
 var scenarios = []scenario{
-	{"plan", "A plan with no changes", planAgents},
-	{"crowded", "A few agents in a large project", planInCrowdedProject},
-	{"content", "Files and skills", planContent},
-	{"write", "Create, update and destroy", writeAgents},
-	{"definitions", "Markdown agents through the module", planDefinitions},
+	{"plan", "A plan with no changes", 3, planAgents},
+	{"crowded", "A few agents in a large project", 3, planInCrowdedProject},
+	{"content", "Files and skills", 3, planContent},
+	{"write", "Create, update and destroy", 1, writeAgents},
+	{"definitions", "Markdown agents through the module", 3, planDefinitions},
 }
 
 // bench holds the settings that all scenarios share.
@@ -44,7 +46,7 @@ func main() {
 	log.SetFlags(0)
 	var b bench
 	chosen := flag.String("scenarios", strings.Join(scenarioNames(), ","), "the scenarios to run, separated by commas")
-	flag.IntVar(&b.runs, "runs", 3, "timed runs of each case; the median is reported")
+	flag.IntVar(&b.runs, "runs", 0, "timed runs of each case; the median is reported (default 3, and 1 for write)")
 	flag.IntVar(&b.shrink, "shrink", 1, "divide every size by this, for a quick check")
 	flag.DurationVar(&b.latency, "latency", 100*time.Millisecond, "the sandbox's delay for each request")
 	flag.StringVar(&b.terraform, "terraform", "terraform", "the CLI to time")
@@ -58,8 +60,8 @@ func main() {
 }
 
 func (b *bench) run(chosen []string) error {
-	if b.runs < 1 || b.shrink < 1 {
-		return errors.New("-runs and -shrink must be at least 1")
+	if b.runs < 0 || b.shrink < 1 {
+		return errors.New("-runs and -shrink must be positive")
 	}
 	for _, name := range chosen {
 		if !slices.Contains(scenarioNames(), name) {
@@ -77,7 +79,9 @@ func (b *bench) run(chosen []string) error {
 			continue
 		}
 		var r report
-		if err := s.run(ctx, b, &r); err != nil {
+		settings := *b
+		settings.runs = cmp.Or(b.runs, s.runs)
+		if err := s.run(ctx, &settings, &r); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 		fmt.Print(r.markdown(s.title))

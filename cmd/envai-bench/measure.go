@@ -8,12 +8,12 @@ import (
 
 // A sample is one timed command.
 type sample struct {
+	usage
 	seconds  float64
 	requests int
-	peakMB   float64
 }
 
-// A measurement sums up a case's samples: the median time, and the most requests and memory.
+// A measurement sums up a case's samples: the median times, and the most requests and memory.
 type measurement struct {
 	sample
 	fastest, slowest float64
@@ -62,13 +62,17 @@ func (b *bench) measure(ctx context.Context, r *report, steps ...step) ([]measur
 
 func summarize(samples []sample) measurement {
 	var m measurement
-	var times []float64
+	var times, cpuTimes []float64
 	for _, s := range samples {
-		times = append(times, s.seconds)
+		times, cpuTimes = append(times, s.seconds), append(cpuTimes, s.cpuSeconds)
 		m.requests, m.peakMB = max(m.requests, s.requests), max(m.peakMB, s.peakMB)
 	}
-	slices.Sort(times)
-	last := len(times) - 1
-	m.fastest, m.seconds, m.slowest = times[0], (times[last/2]+times[(last+1)/2])/2, times[last]
+	m.seconds, m.cpuSeconds = median(times), median(cpuTimes)
+	m.fastest, m.slowest = slices.Min(times), slices.Max(times)
 	return m
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

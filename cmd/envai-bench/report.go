@@ -15,12 +15,12 @@ type report struct {
 }
 
 func (r *report) add(label string, m measurement) {
-	memory := "n/a"
+	used := "n/a | n/a"
 	if m.peakMB > 0 {
-		memory = fmt.Sprintf("%.0f MB", m.peakMB)
+		used = fmt.Sprintf("%.2f s | %.0f MB", m.cpuSeconds, m.peakMB)
 	}
 	r.results = append(r.results, fmt.Sprintf("| %s | %.2f s | %.2f–%.2f s | %d | %s |",
-		label, m.seconds, m.fastest, m.slowest, m.requests, memory))
+		label, m.seconds, m.fastest, m.slowest, m.requests, used))
 }
 
 // atMost and atLeast judge a value; unit is a suffix such as "x" or " MB".
@@ -42,7 +42,7 @@ func (r *report) judge(label string, value float64, bound string, limit float64,
 }
 
 func (r *report) markdown(title string) string {
-	text := "\n### " + title + "\n\n| Case | Median | Range | Requests | Provider's peak memory |\n|---|--:|--:|--:|--:|\n" +
+	text := "\n### " + title + "\n\n| Case | Median | Range | Requests | Provider's CPU | Provider's peak memory |\n|---|--:|--:|--:|--:|--:|\n" +
 		strings.Join(r.results, "\n") + "\n"
 	if len(r.targets) > 0 {
 		text += "\n| Measure | Result | Target | |\n|---|--:|--:|---|\n" + strings.Join(r.targets, "\n") + "\n"
@@ -56,7 +56,7 @@ func (b *bench) printConditions(ctx context.Context) error {
 		return fmt.Errorf("%s version: %w", b.terraform, err)
 	}
 	version, _, _ := strings.Cut(string(banner), "\n")
-	fmt.Printf("%s on %s/%s, %d cores, %s a request, runs of each case: %d.\n",
-		version, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.latency, b.runs)
+	fmt.Printf("%s on %s/%s, %d cores, %s a request.\n",
+		version, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.latency)
 	return nil
 }

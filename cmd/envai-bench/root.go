@@ -82,9 +82,9 @@ func (r *root) run(ctx context.Context, baseURL string, args ...string) (sample,
 	if err := cmd.Start(); err != nil {
 		return sample{}, err
 	}
-	peakMB := watchProviders(cmd.Process.Pid)
+	used := watchProviders(cmd.Process.Pid)
 	err := cmd.Wait()
-	taken := sample{seconds: time.Since(began).Seconds(), requests: len(r.server.Requests()), peakMB: peakMB()}
+	taken := sample{seconds: time.Since(began).Seconds(), requests: len(r.server.Requests()), usage: used()}
 	if err != nil {
 		const shown = 4000
 		return sample{}, fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, output.Bytes()[max(0, output.Len()-shown):])

@@ -1,0 +1,68 @@
+resource "envai_workspace" "main" {
+  name     = "main"
+  metadata = jsonencode({ tier = "gold" })
+
+  depends_on = [envai_team.main]
+}
+
+resource "envai_tool" "main" {
+  name            = "lookup"
+  description     = "Finds a customer."
+  timeout_seconds = 30
+  parameters      = jsonencode({ type = "object", properties = { id = { type = "string" } } })
+}
+
+resource "envai_agent" "lead" {
+  name          = "lead"
+  mode          = "primary"
+  system_prompt = "Plan the work.\n"
+}
+
+resource "envai_agent" "member" {
+  name                   = "member"
+  mode                   = "subagent"
+  description            = "Looks things up."
+  system_prompt          = "Answer from the records."
+  model                  = "anthropic/claude-haiku-4-5"
+  tools_enabled          = ["exa_search"]
+  external_tools_enabled = [envai_tool.main.name]
+  permissions            = jsonencode({ edit = "deny" })
+  config                 = jsonencode({ temperature = 0.2 })
+  can_write_knowledge    = true
+}
+
+resource "envai_team" "main" {
+  name            = "support"
+  description     = "Answers customers."
+  orchestrator_id = envai_agent.lead.id
+  members         = [{ agent_id = envai_agent.member.id, role = "Research" }]
+}
+
+resource "envai_api_key" "main" {
+  name          = "app"
+  expires_in    = "90d"
+  rotate_before = "7d"
+}
+
+resource "envai_skill" "main" {
+  name        = "tone"
+  description = "How to write."
+  content     = "Be brief.\n"
+}
+
+resource "envai_workspace_file" "main" {
+  workspace_id = envai_workspace.main.id
+  path         = "/notes/prices.md"
+  content      = "Café: 3\n"
+}
+
+resource "envai_wiki_source" "main" {
+  workspace_id = envai_workspace.main.id
+  source       = "handbook.md"
+  timeouts     = { create = "5m" }
+}
+
+resource "envai_chat" "main" {
+  workspace_id = envai_workspace.main.id
+  team_id      = envai_team.main.id
+}

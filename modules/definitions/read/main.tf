@@ -1,7 +1,5 @@
 locals {
-  # Names that start with a dot are editors' and file managers' leavings.
-  markdown_files = fileset(var.path, "agents/[^.]*.md")
-  has_manifest   = length(fileset(var.path, "manifest.json")) > 0
+  has_manifest = length(fileset(var.path, "manifest.json")) > 0
 
   # Definitions that only an SDK can read. A manifest stands in for them.
   unread_files = local.has_manifest ? [] : flatten([
@@ -9,8 +7,11 @@ locals {
     fileset(var.path, pattern)
   ])
 
-  # Without the manifest, each use of a tool would be reported in place of the cause.
-  definitions = length(local.unread_files) > 0 ? null : provider::envai::definitions(
+  # With unread files, each use of a tool would be reported in place of the cause.
+  # Names that start with a dot are editors' and file managers' leavings.
+  markdown_files = length(local.unread_files) > 0 ? toset([]) : fileset(var.path, "agents/[^.]*.md")
+
+  definitions = provider::envai::definitions(
     local.has_manifest ? file("${var.path}/manifest.json") : jsonencode({ format_version = "1" }), # OpenTofu cannot pass null
     { for name in local.markdown_files : trimsuffix(basename(name), ".md") => file("${var.path}/${name}") },
   )

@@ -9,7 +9,7 @@ output "definitions" {
   }
 
   precondition {
-    condition     = var.allow_empty || try(length(local.definitions.agents) > 0, true)
+    condition     = var.allow_empty || length(local.unread_files) > 0 || length(local.definitions.agents) > 0
     error_message = "${jsonencode(var.path)} has no agents, in agents/*.md or in manifest.json. Check the path, which cannot have [ or { in it. If it is meant to be empty, set allow_empty = true: whatever it no longer defines is then destroyed."
   }
 }

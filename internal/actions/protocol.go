@@ -43,8 +43,33 @@ func (s *Server) ValidateActionConfig(ctx context.Context, req *tfprotov6.Valida
 	return resp, err
 }
 
-// InvokeAction counts an action as running until it returns, even if nobody is listening.
+// revalidate returns a configuration's errors. Terraform validates an action only once, while
+// every variable and every reference is still unknown.
+func (s *Server) revalidate(ctx context.Context, actionType string, config *tfprotov6.DynamicValue) ([]*tfprotov6.Diagnostic, error) {
+	resp, err := s.ValidateActionConfig(ctx, &tfprotov6.ValidateActionConfigRequest{ActionType: actionType, Config: config})
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(resp.Diagnostics, func(d *tfprotov6.Diagnostic) bool {
+		return d.Severity != tfprotov6.DiagnosticSeverityError
+	}), nil
+}
+
+// PlanAction first validates the values that the plan knows.
+func (s *Server) PlanAction(ctx context.Context, req *tfprotov6.PlanActionRequest) (*tfprotov6.PlanActionResponse, error) {
+	if invalid, err := s.revalidate(ctx, req.ActionType, req.Config); err != nil || len(invalid) > 0 {
+		return &tfprotov6.PlanActionResponse{Diagnostics: invalid}, err
+	}
+	return s.frameworkServer.PlanAction(ctx, req)
+}
+
+// InvokeAction first validates the final values. It counts an action as running until it
+// returns, even if nobody is listening.
 func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error) {
+	if invalid, err := s.revalidate(ctx, req.ActionType, req.Config); err != nil || len(invalid) > 0 {
+		refusal := tfprotov6.InvokeActionEvent{Type: tfprotov6.CompletedInvokeActionEventType{Diagnostics: invalid}}
+		return &tfprotov6.InvokeActionServerStream{Events: slices.Values([]tfprotov6.InvokeActionEvent{refusal})}, err
+	}
 	stream, err := s.frameworkServer.InvokeAction(ctx, req)
 	if err != nil {
 		return nil, err

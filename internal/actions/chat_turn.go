@@ -27,7 +27,7 @@ func runChatTurn(ctx context.Context, h *session.Handle, config chatTurnConfig, 
 	request.Status, request.Answer = status, answer
 	report, err := chatturn.Run(ctx, s.Client, request)
 
-	printable := func(text string) string { return s.Client.Redact(plaintext.Clean(text)) }
+	printable := func(text string) string { return s.Client.Redact(plaintext.Diagnostic(text)) }
 	if len(report.ToolFailures) > 0 {
 		diags.AddWarning("Tool calls were answered with an error", printable(strings.Join(report.ToolFailures, "\n")))
 	}

@@ -2,6 +2,7 @@
 package plaintext
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -24,7 +25,15 @@ func Clean(text string) string {
 	}, text)
 }
 
-// Line is Clean for text quoted inside a message: one line of at most limit characters,
+// styleTag matches the markup that Terraform turns into escape sequences in a diagnostic.
+var styleTag = regexp.MustCompile(`\[(_?(?:light_|dark_)?(?:default|black|red|green|yellow|blue|magenta|cyan|gray|white)_?|` +
+	`bold|dim|underline|blink_slow|blink_fast|invert|hidden|reset|reset_bold)\]`)
+
+// Diagnostic is Clean for a warning or an error, where Terraform would also obey a tag such as
+// "[hidden]". That becomes "(hidden)".
+func Diagnostic(text string) string { return styleTag.ReplaceAllString(Clean(text), "($1)") }
+
+// Line is Diagnostic for text quoted inside a message: one line of at most limit characters,
 // followed by an ellipsis if there were more.
 func Line(text string, limit int) string {
 	text = strings.TrimSpace(text)
@@ -35,7 +44,7 @@ func Line(text string, limit int) string {
 		}
 		limit--
 	}
-	return strings.Join(strings.Fields(Clean(text)), " ")
+	return strings.Join(strings.Fields(Diagnostic(text)), " ")
 }
 
 // The left-to-right and right-to-left marks are not included: ordinary Arabic and Hebrew need them.

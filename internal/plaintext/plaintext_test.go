@@ -23,12 +23,20 @@ func TestClean(t *testing.T) {
 	}
 }
 
+func TestDiagnostic(t *testing.T) {
+	const text, want = "[hid\rden]a[_light_red_]\n[reset] [redacted] items[0]\x1b", "(hidden)a(_light_red_)\n(reset) [redacted] items[0]�"
+	if got := Diagnostic(text); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"\ta\r\n b\n": "a b",
 		"ééééé":       "ééééé",
 		"éééééé":      "ééééé…",
 		"\x1b[1m":     "�[1m",
+		"[dim]":       "(dim)",
 	} {
 		if got := Line(text, 5); got != want {
 			t.Errorf("Line(%q, 5) = %q, want %q", text, got, want)

@@ -57,6 +57,10 @@ func TestAccFailedReadsSayWhy(t *testing.T) {
 	twin := envaiclient.WorkspaceFields{Name: new("twin")}
 	first, second := must(env.API.CreateWorkspace(t.Context(), twin)).ID, must(env.API.CreateWorkspace(t.Context(), twin)).ID
 	env.Sandbox.Inject(sandbox.Fault{Path: "/teams", Effect: sandbox.LoginPage})
+	env.Sandbox.Inject(sandbox.Fault{
+		Path: "/workspaces/" + second + "/files", Effect: sandbox.RawReply,
+		Body: `{"data":{"path":"logo.png","type":"file","size":42,"mime_type":"image/png","content":null}}`,
+	})
 
 	cli := env.Terraform(t)
 	cli.Write("main.tf", fmt.Sprintf(`
@@ -70,13 +74,17 @@ func TestAccFailedReadsSayWhy(t *testing.T) {
 		  workspace_id = %[2]q
 		  path         = each.key
 		}
+		data "envai_workspace_file" "binary" {
+		  workspace_id = %[3]q
+		  path         = "/logo.png"
+		}
 		data "envai_teams" "behind_a_login_page" {}
 		data "envai_skills" "unsupported" {}
-		data "envai_usage" "unsupported" {}`, absentULID, first))
+		data "envai_usage" "unsupported" {}`, absentULID, first, second))
 	cli.Run("plan").Expect(t, 1,
 		`Cannot read workspace "twin"`, "2 objects have that name", first, second,
 		`Cannot read agent "nobody"`, "no agent has that name", "no agent has that id", "no tool has that id", "no API key has that id",
-		"has no such file", `"/wiki" is a directory`,
+		"has no such file", `"/wiki" is a directory`, "no text for its 42 bytes",
 		"Cannot list teams", "is not Envai's",
 		"does not support skills", "does not support usage reports", "65-operation")
 }

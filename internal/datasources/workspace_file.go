@@ -2,12 +2,12 @@ package datasources
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
+	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/session"
@@ -32,11 +32,18 @@ func workspaceFile(h *session.Handle) datasource.DataSource {
 }
 
 func readWorkspaceFile(ctx context.Context, s *session.Session, model *models.File) error {
-	workspace := model.WorkspaceID.ValueString()
-	file, err := s.Inventory.Files(workspace).Get(ctx, model.Path.ValueString())
-	if errors.Is(err, inventory.ErrGone) {
+	workspace, path := model.WorkspaceID.ValueString(), model.Path.ValueString()
+	file, err := s.Client.GetFile(ctx, workspace, path)
+	switch {
+	case envaiclient.IsNotFound(err):
 		return fmt.Errorf("workspace %s has no such file, or does not exist", workspace)
+	case err != nil:
+		return err
+	case file.IsDir():
+		return fmt.Errorf("%q is a directory; name a file in it", path)
+	case file.Content == "" && file.Size > 0:
+		return fmt.Errorf("the server gives no text for its %d bytes; only a text file can be read", file.Size)
 	}
-	*model = models.FromFile(file)
-	return err
+	*model = models.FromFile(inventory.File{WorkspaceID: workspace, Path: path, Content: file.Content})
+	return nil
 }

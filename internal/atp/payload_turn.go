@@ -1,9 +1,6 @@
 package atp
 
-import (
-	"encoding/json"
-	"time"
-)
+import "encoding/json"
 
 // InTurn repeats the envelope's turn in the payload of a turn.* event.
 type InTurn struct {
@@ -89,15 +86,15 @@ type Billing struct {
 
 // UsageCost is the model provider's cost. Totals is nil while it is pending.
 type UsageCost struct {
-	Status                 string    `json:"status"`
-	Basis                  string    `json:"basis"`
-	ScopeStatus            string    `json:"scope_status"`
-	AsOf                   time.Time `json:"as_of"`
-	Revision               int64     `json:"revision"`
-	InvocationCount        int64     `json:"invocation_count"`
-	PendingInvocationCount int64     `json:"pending_invocation_count"`
-	Totals                 *[]Money  `json:"totals"`
-	PricedSubtotals        []Money   `json:"priced_subtotals"`
+	Status                 string   `json:"status"`
+	Basis                  string   `json:"basis"`
+	ScopeStatus            string   `json:"scope_status"`
+	AsOf                   string   `json:"as_of"`
+	Revision               int64    `json:"revision"`
+	InvocationCount        int64    `json:"invocation_count"`
+	PendingInvocationCount int64    `json:"pending_invocation_count"`
+	Totals                 *[]Money `json:"totals"`
+	PricedSubtotals        []Money  `json:"priced_subtotals"`
 }
 
 // Money is a decimal amount of a currency.

@@ -71,8 +71,12 @@ func deleteChat(ctx context.Context, client *envaiclient.Client, workspaceID, ch
 		case err == nil, envaiclient.IsNotFound(err):
 			return none, nil
 		case envaiclient.IsOutcomeUnknown(err):
-			if _, readBack := client.GetChat(ctx, workspaceID, chatID); envaiclient.IsNotFound(readBack) {
+			_, readBack := client.GetChat(ctx, workspaceID, chatID)
+			if envaiclient.IsNotFound(readBack) {
 				return none, nil
+			}
+			if readBack == nil && envaiclient.IsTransient(err) {
+				return none, err // it did not run
 			}
 		case envaiclient.IsConflict(err):
 			// The first refusals are usually a turn that is already ending.

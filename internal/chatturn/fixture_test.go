@@ -41,7 +41,7 @@ func newFixture(tb testing.TB, options sandbox.Options, script ...sandbox.Step) 
 	options.Turns = append(options.Turns, sandbox.Turn{Steps: script})
 	server := must(sandbox.Start(options))
 	tb.Cleanup(func() { server.Close() })
-	client := must(envaiclient.New(envaiclient.Config{BaseURL: server.URL, APIKey: server.Credentials.APIKey}))
+	client := must(envaiclient.New(envaiclient.Config{BaseURL: server.URL, APIKey: server.Credentials.APIKey, MaxRetries: envaiclient.DefaultMaxRetries}))
 
 	ctx := tb.Context()
 	must(client.CreateTool(ctx, envaiclient.ToolFields{

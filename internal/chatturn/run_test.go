@@ -164,7 +164,7 @@ func TestALongChatAndARerun(t *testing.T) {
 	}
 }
 
-func TestLostRepliesAreNotSentAgain(t *testing.T) {
+func TestLostRepliesRepeatNeitherTheMessageNorTheTool(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, sandbox.Options{}, sandbox.Step{Tool: "lookup"}, sandbox.Step{Say: "done"})
 	f.sandbox.Inject(
@@ -174,6 +174,36 @@ func TestLostRepliesAreNotSentAgain(t *testing.T) {
 	report, err := f.run()
 	if err != nil || report.Text != "done" || report.LeftBehind != nil || f.sends() != 1 || f.toolRuns() != 1 || f.chats() != 0 {
 		t.Errorf("%d sends, %d runs, %d chats: %+v, %v", f.sends(), f.toolRuns(), f.chats(), report, err)
+	}
+}
+
+func TestAGatewayErrorCostsNeitherAnAnswerNorTheCleanUp(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, sandbox.Options{}, sandbox.Step{Tool: "lookup"}, sandbox.Step{Say: "done"})
+	f.sandbox.Inject(
+		sandbox.Fault{Path: "/atp/v3/chats/*/tool-output", Times: 1, Status: http.StatusBadGateway},
+		sandbox.Fault{Method: http.MethodDelete, Times: 1, Status: http.StatusBadGateway})
+	f.request.Expect.ToolsCalled = []string{"lookup"}
+	if report, err := f.run(); err != nil || report.LeftBehind != nil || f.toolRuns() != 1 || f.chats() != 0 {
+		t.Errorf("%d runs, %d chats: %+v, %v", f.toolRuns(), f.chats(), report, err)
+	}
+}
+
+func TestAgentsMayShareABuiltInCallID(t *testing.T) {
+	w := newWatcher(Request{}, strings.Clone)
+	one, two := &atp.Agent{InstanceID: "ag_1"}, &atp.Agent{InstanceID: "ag_2"}
+	for _, event := range []atp.Event{
+		{Agent: one, Data: &atp.ToolStart{CallID: "call_0", ToolName: "works"}},
+		{Agent: two, Data: &atp.ToolStart{CallID: "call_0", ToolName: "fails"}},
+		{Agent: one, Data: &atp.ToolComplete{CallID: "call_0"}},
+		{Agent: two, Data: &atp.ToolComplete{CallID: "call_0", IsError: true}},
+	} {
+		if err := w.Event(event); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if diff := cmp.Diff(map[string]bool{"works": true, "fails": false}, w.succeeded); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -28,15 +28,18 @@ type watcher struct {
 	onStatus   func(string)
 	redact     func(string) string
 
-	open      map[string]string // tool names by call id
-	succeeded map[string]bool   // by the name of each tool called: whether any call did
+	open      map[callKey]string // tool names
+	succeeded map[string]bool    // by the name of each tool called: whether any call did
 
 	failuresMu sync.Mutex
 	failures   []string
 }
 
+// callKey names a call. The id of a built-in tool's call is unique only within one running agent.
+type callKey struct{ instanceID, callID string }
+
 func newWatcher(request Request, redact func(string) string) *watcher {
-	w := &watcher{onStatus: request.Status, redact: redact, open: map[string]string{}, succeeded: map[string]bool{}}
+	w := &watcher{onStatus: request.Status, redact: redact, open: map[callKey]string{}, succeeded: map[string]bool{}}
 	if request.Answer != nil {
 		w.answer.print = func(line string) { request.Answer(redact(line)) }
 	}
@@ -82,16 +85,16 @@ func (w *watcher) Event(event atp.Event) error {
 	case *atp.Delegated:
 		w.note("%s delegates to %s: %s", event.Agent.Name, data.ChildName, data.Title)
 	case *atp.ToolRequest:
-		w.called(event.Agent, data.CallID, data.ToolName)
+		w.called(event.Agent, callKey{callID: data.CallID}, data.ToolName)
 	case *atp.ToolResult:
 		w.tools.Resolved(data.CallID)
-		w.returned(data.CallID, data.IsError)
+		w.returned(callKey{callID: data.CallID}, data.IsError)
 	case *atp.ToolStart:
 		if data.Kind != "client" { // those have a request and a result of their own
-			w.called(event.Agent, data.CallID, data.ToolName)
+			w.called(event.Agent, callKey{event.Agent.InstanceID, data.CallID}, data.ToolName)
 		}
 	case *atp.ToolComplete:
-		w.returned(data.CallID, data.IsError)
+		w.returned(callKey{event.Agent.InstanceID, data.CallID}, data.IsError)
 	case *atp.AgentFailed:
 		w.note("%s failed: %s: %s", event.Agent.Name, data.Code, data.Message)
 	case *atp.LimitReached:
@@ -102,17 +105,17 @@ func (w *watcher) Event(event atp.Event) error {
 	return w.transcript.write(event)
 }
 
-func (w *watcher) called(agent *atp.Agent, callID, tool string) {
+func (w *watcher) called(agent *atp.Agent, call callKey, tool string) {
 	w.note("%s calls %s", agent.Name, tool)
-	w.open[callID] = tool
+	w.open[call] = tool
 	if !w.succeeded[tool] {
 		w.succeeded[tool] = false
 	}
 }
 
-func (w *watcher) returned(callID string, isError bool) {
-	tool, ok := w.open[callID]
-	delete(w.open, callID)
+func (w *watcher) returned(call callKey, isError bool) {
+	tool, ok := w.open[call]
+	delete(w.open, call)
 	switch {
 	case ok && isError:
 		w.note("%s returned an error", tool)

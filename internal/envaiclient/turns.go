@@ -89,9 +89,12 @@ type ToolOutput struct {
 	IsError bool   `json:"is_error"`
 }
 
-// SubmitToolOutput delivers a tool's answer.
+// SubmitToolOutput delivers a tool's answer, again if the reply is lost. The
+// server takes one answer for a call, and refuses the next as a conflict.
 func (c *Client) SubmitToolOutput(ctx context.Context, chatID string, output ToolOutput) error {
-	return c.noContent(ctx, c.chatCall("resolveChatTool", "tool-output", chatID).json(output))
+	r := c.chatCall("resolveChatTool", "tool-output", chatID).json(output)
+	r.repeatable = true
+	return c.noContent(ctx, r)
 }
 
 // Approval answers an approval request.

@@ -53,11 +53,11 @@ type expectConfig struct {
 }
 
 func (c chatTurnConfig) request() (chatturn.Request, error) {
-	timeout, timeoutErr := parseTurnTimeout(cmp.Or(c.Timeout.ValueString(), defaultTurnTimeout))
+	timeout, timeoutErr := parseTimeout(cmp.Or(c.Timeout.ValueString(), defaultTurnTimeout))
 	expect, expectErr := c.Expect.expectations()
 	tools := map[string]tooling.Handler{}
 	for name, tool := range c.Tools {
-		tools[name] = tooling.Handler{Command: tool.Command, Env: tool.Env, Output: tool.Output.ValueString()}
+		tools[name] = tooling.Handler{Command: tool.Command, Env: tool.Env, Output: unified(tool.Output.ValueString())}
 	}
 	return chatturn.Request{
 		WorkspaceID: c.WorkspaceID.ValueString(),
@@ -65,8 +65,7 @@ func (c chatTurnConfig) request() (chatturn.Request, error) {
 		TeamID:      c.TeamID.ValueString(),
 		KeepChat:    c.KeepChat.ValueBool(),
 		Message: envaiclient.Message{
-			// An idempotency key is bound to the text, which must not depend on who checked it out.
-			Text:           rules.UnifyLines(string(rules.TrimBOM([]byte(c.Message.ValueString())))),
+			Text:           unified(c.Message.ValueString()),
 			Model:          c.Model.ValueString(),
 			IdempotencyKey: c.IdempotencyKey.ValueString(),
 		},
@@ -78,13 +77,23 @@ func (c chatTurnConfig) request() (chatturn.Request, error) {
 	}, errors.Join(timeoutErr, expectErr)
 }
 
+// unified drops what depends on how a file was saved or checked out. An idempotency key is
+// bound to the message, and a stray mark would make not_contains hold for any answer.
+func unified(text string) string { return rules.UnifyLines(string(rules.TrimBOM([]byte(text)))) }
+
 func (c *expectConfig) expectations() (e chatturn.Expectations, err error) {
 	if c == nil {
 		return e, nil
 	}
-	e = chatturn.Expectations{Contains: c.Contains, NotContains: c.NotContains, ToolsCalled: c.ToolsCalled, MaxCostUSD: c.MaxCostUSD}
+	e = chatturn.Expectations{ToolsCalled: c.ToolsCalled, MaxCostUSD: c.MaxCostUSD}
+	for _, text := range c.Contains {
+		e.Contains = append(e.Contains, unified(text))
+	}
+	for _, text := range c.NotContains {
+		e.NotContains = append(e.NotContains, unified(text))
+	}
 	if c.Matches != nil {
-		e.Matches, err = regexp.Compile(*c.Matches)
+		e.Matches, err = regexp.Compile(unified(*c.Matches))
 	}
 	if c.JSONSchema != nil && err == nil {
 		e.JSONSchema, err = parseAnswerSchema(*c.JSONSchema)
@@ -92,7 +101,7 @@ func (c *expectConfig) expectations() (e chatturn.Expectations, err error) {
 	return e, err
 }
 
-func parseTurnTimeout(text string) (time.Duration, error) {
+func parseTimeout(text string) (time.Duration, error) {
 	timeout, err := time.ParseDuration(text)
 	if err != nil || timeout <= 0 {
 		return 0, fmt.Errorf(`%q is not a positive duration such as "90s" or "5m"`, text)

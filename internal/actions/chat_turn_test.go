@@ -104,7 +104,7 @@ func TestAccChatTurnOutcomes(t *testing.T) {
 		}},
 		sandbox.Turn{Message: "wrong", CostUSD: new(0.2), Steps: steps{byAnalyst(sandbox.Step{Say: "private"}), {Say: "\x1b]0;title\asorry"}}},
 		sandbox.Turn{Message: "unpriced", UnknownCost: true, Steps: steps{byAnalyst(query), {Say: "ok"}}},
-		sandbox.Turn{Message: "failed", Steps: steps{{Say: "half"}, {Fail: "the model is \x1b[2Jdown"}}},
+		sandbox.Turn{Message: "failed", Steps: steps{{Say: "half"}, {Fail: "the model is \x1b[2J[hidden]down"}}},
 		sandbox.Turn{Message: "cancelled", Steps: steps{{Hook: cancelFromOutside}, {Hang: true}}},
 		sandbox.Turn{Message: "forged", Steps: steps{byAnalyst(sandbox.Step{Tool: query.Tool, Args: query.Args, Signature: sandbox.Forged})}},
 		sandbox.Turn{Message: "slow", Steps: steps{{Hang: true}}},
@@ -116,7 +116,7 @@ func TestAccChatTurnOutcomes(t *testing.T) {
 		ask("right", `model = "`+sandbox.OtherModel+`"`, `transcript_file = "out/turn.jsonl"`,
 			`tools = { query_database = { command = ["sh", "-c", "env >seen; cat"], env = { TOKEN = var.token } } }`,
 			`expect = { contains = ["units"], not_contains = ["private"], matches = "12}$", tools_called = ["query_database"], max_cost_usd = 0.1, `+schema+` }`)+
-		ask("wrong", `expect = { contains = ["private"], not_contains = ["sorry"], matches = "\\d\\d", tools_called = ["query_database"], max_cost_usd = 0.1, `+schema+` }`)+
+		ask("wrong", `expect = { contains = ["private"], not_contains = ["\uFEFFsorry"], matches = "\\d\\d", tools_called = ["query_database"], max_cost_usd = 0.1, `+schema+` }`)+
 		ask("unpriced", `tools = { query_database = { command = ["sh", "-c", "echo no database for $TOKEN >&2; exit 3"], env = { TOKEN = var.token } } }`,
 			`expect = { max_cost_usd = 100, tools_called = ["query_database"] }`)+
 		ask("forged", `tools = { query_database = { command = ["touch", "ran"] } }`)+
@@ -129,7 +129,7 @@ func TestAccChatTurnOutcomes(t *testing.T) {
 			"matches: the answer does not match", "json_schema: the answer is not JSON", `"query_database" was not called`, "cost $0.2, more than $0.1",
 		},
 		"unpriced":  {"cost unknown", "does not know the turn's cost", "no call succeeded", "exit status 3", "no database for ***"},
-		"failed":    {"> half", "the turn failed: provider_error: the model is"},
+		"failed":    {"> half", "the turn failed: provider_error: the model is", "(hidden)down"},
 		"cancelled": {"the turn was cancelled"},
 		"forged":    {"the signature does not match"},
 		"slow":      {"timed out after 2s"},
@@ -276,6 +276,32 @@ func TestAccChatTurnWhereChatsCannotBeDeleted(t *testing.T) {
 	expectTurns(t, env, 0)
 	cli.Must(invoke("kept")...).Expect(t, 0, "> fixed")
 	expectChats(t, env, 1)
+}
+
+// Terraform validates an action only while its variables and references are unknown.
+func TestAccActionsAreValidatedOnceValuesAreKnown(t *testing.T) {
+	t.Parallel()
+	env, cli := deployment(t, sandbox.Options{})
+	cli.Write("turns.tf", `
+		variable "blank" { default = "" }
+		resource "terraform_data" "build" {}
+		resource "terraform_data" "gate" {
+			lifecycle {
+				action_trigger {
+					events  = [before_create]
+					actions = [action.envai_chat_turn.late]
+				}
+			}
+		}
+		resource "envai_chat" "main" {
+			workspace_id = envai_workspace.main.id
+			team_id      = envai_team.forecasting.id
+		}
+	`+ask("early", `expect = { contains = [var.blank] }`)+
+		ask("late", `chat_id = envai_chat.main.id`, `idempotency_key = terraform_data.build.id`, `tools = { query_database = { command = ["cat"] } }`))
+	cli.Run("plan", "-invoke=action.envai_chat_turn.early").Expect(t, 1, "expect.contains[0] string length must be at least 1")
+	cli.Run("apply", "-auto-approve").Expect(t, 1, "Creation complete", "Missing claims_dir")
+	expectTurns(t, env, 0)
 }
 
 func TestAccChatTurnMistakesFailValidate(t *testing.T) {

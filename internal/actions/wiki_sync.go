@@ -45,7 +45,8 @@ func (wikiSyncAction) Schema(_ context.Context, _ action.SchemaRequest, resp *ac
 			"A run covers the whole workspace, and costs money unless it has nothing to do.\n\n" +
 			"Trigger it on `before_create` and `before_update`, because Terraform does not run a failed `after_*` action again. " +
 			"It then waits only for what its own arguments refer to, not for the triggering resource's inputs, " +
-			"so take `workspace_id` from the sources. Needs Terraform 1.14.1.",
+			"so take `workspace_id` from the sources. Where sources can be removed, take it from a `terraform_data` " +
+			"that lists them, or the run can overtake a withdrawal. Needs Terraform 1.14.1.",
 		Attributes: map[string]schema.Attribute{
 			"workspace_id": schema.StringAttribute{
 				Required:            true,
@@ -64,7 +65,7 @@ func (wikiSyncAction) Schema(_ context.Context, _ action.SchemaRequest, resp *ac
 				stringvalidator.OneOf(string(envaiclient.WikiInbox), string(envaiclient.WikiOutbox), string(envaiclient.WikiSync))),
 			"timeout": optionalString(
 				"How long to wait, such as `2h`. A run cannot be cancelled, so it goes on afterwards. Default: `"+defaultWikiTimeout+"`.",
-				parses(parseTurnTimeout)),
+				parses(parseTimeout)),
 		},
 	}
 }
@@ -85,7 +86,7 @@ func (a wikiSyncAction) Invoke(ctx context.Context, req action.InvokeRequest, re
 		return
 	}
 	summary := "Cannot update the wiki of workspace " + config.WorkspaceID
-	timeout, err := parseTurnTimeout(cmp.Or(config.Timeout.ValueString(), defaultWikiTimeout))
+	timeout, err := parseTimeout(cmp.Or(config.Timeout.ValueString(), defaultWikiTimeout))
 	if err != nil {
 		session.Report(&resp.Diagnostics, summary, err)
 		return

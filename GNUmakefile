@@ -29,7 +29,7 @@ install: build ## Put the provider where `terraform init` and `tofu init` find i
 	install bin/terraform-provider-envai "$(PLUGIN_DIR)/terraform-provider-envai_v$(VERSION)"
 
 test: build ## Run the unit and acceptance tests (TESTFLAGS='-run Drift' narrows them)
-	@$(NEED) terraform tofu initdb
+	@$(NEED) terraform tofu initdb jq
 	$(ACCEPTANCE) -timeout 30m ./... $(TESTFLAGS)
 
 race: ## Run the concurrent packages' tests under the race detector

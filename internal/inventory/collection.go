@@ -3,6 +3,7 @@ package inventory
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,6 +15,9 @@ import (
 // ErrGone means that the server itself said an object does not exist, or no
 // longer does. No other failure is ever reported as this.
 var ErrGone = errors.New("the object does not exist")
+
+// ErrEnded is the ErrGone of an object that the server still shows, as revoked or withdrawn.
+var ErrEnded = fmt.Errorf("%w any more", ErrGone)
 
 // handful is how many objects of a kind are read one by one before the run
 // turns to the list, which in a large project is a large download.
@@ -44,7 +48,7 @@ type Collection[T any] struct {
 	listErr     error
 	directReads int
 	entries     map[string]entry[T]
-	keysByName  map[string][]string // by lower-case name; may hold keys that have moved on
+	keysByName  map[string]map[string]bool // by lower-case name; may hold keys that have moved on
 }
 
 // A moment orders what the run has learned, so that a slow reply never
@@ -58,7 +62,7 @@ type entry[T any] struct {
 }
 
 func newCollection[T any](api endpoints[T]) *Collection[T] {
-	return &Collection[T]{endpoints: api, entries: map[string]entry[T]{}, keysByName: map[string][]string{}}
+	return &Collection[T]{endpoints: api, entries: map[string]entry[T]{}, keysByName: map[string]map[string]bool{}}
 }
 
 // Key is what Get finds object by.
@@ -218,15 +222,20 @@ func (c *Collection[T]) learnLocked(key string, fact entry[T]) {
 	if fact.absent || c.list == nil {
 		return
 	}
-	if name := foldName(c.name(fact.object)); !slices.Contains(c.keysByName[name], key) {
-		c.keysByName[name] = append(c.keysByName[name], key)
+	name := foldName(c.name(fact.object))
+	if c.keysByName[name] == nil {
+		c.keysByName[name] = map[string]bool{}
 	}
+	c.keysByName[name][key] = true
 }
 
 func (c *Collection[T]) unwrap(known entry[T]) (T, error) {
-	if known.absent || c.dead != nil && c.dead(known.object) {
-		var none T
+	var none T
+	switch {
+	case known.absent:
 		return none, ErrGone
+	case c.dead != nil && c.dead(known.object):
+		return none, ErrEnded
 	}
 	return known.object, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func (c *Collection[T]) OneNamed(ctx context.Context, name string) (T, error) {
 	return c.Get(ctx, keys[0])
 }
 
-// keysNamed lists the live objects of exactly this name, as of since or later.
+// keysNamed is named, for a caller that needs only the keys.
 func (c *Collection[T]) keysNamed(ctx context.Context, name string, since moment) ([]string, error) {
 	if known, ok := c.lookup(name); ok && c.list == nil && known.at > since {
 		if known.absent {
@@ -42,14 +43,18 @@ func (c *Collection[T]) keysNamed(ctx context.Context, name string, since moment
 		}
 		return []string{name}, nil
 	}
-	objects, err := c.alike(ctx, name, since)
+	objects, err := c.named(ctx, name, since)
 	var keys []string
 	for _, object := range objects {
-		if norm.NFC.String(c.name(object)) == norm.NFC.String(name) {
-			keys = append(keys, c.key(object))
-		}
+		keys = append(keys, c.key(object))
 	}
 	return keys, err
+}
+
+// named lists the live objects of exactly this name, as of since or later.
+func (c *Collection[T]) named(ctx context.Context, name string, since moment) ([]T, error) {
+	objects, err := c.alike(ctx, name, since)
+	return slices.DeleteFunc(objects, func(object T) bool { return norm.NFC.String(c.name(object)) != norm.NFC.String(name) }), err
 }
 
 // alike lists the live objects of this name in any case, as of since or later.
@@ -71,7 +76,7 @@ func (c *Collection[T]) alike(ctx context.Context, name string, since moment) ([
 	defer c.mu.Unlock()
 	var objects []T
 	name = foldName(name)
-	for _, key := range slices.Sorted(slices.Values(c.keysByName[name])) {
+	for _, key := range slices.Sorted(maps.Keys(c.keysByName[name])) {
 		known, ok := c.entries[key]
 		if object, err := c.unwrap(known); ok && err == nil && foldName(c.name(object)) == name {
 			objects = append(objects, object)

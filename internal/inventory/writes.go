@@ -63,7 +63,7 @@ func (c *Collection[T]) Create(ctx context.Context, write Write[T]) (T, error) {
 
 func (c *Collection[T]) findNew(ctx context.Context, write Write[T], before []string) (T, error) {
 	var none T
-	objects, err := c.alike(ctx, write.Name, c.now())
+	objects, err := c.named(ctx, write.Name, c.now())
 	if err != nil {
 		return none, err
 	}

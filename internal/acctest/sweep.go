@@ -50,7 +50,7 @@ func (e *Env) sweep(ctx context.Context, prefix string) (deleted []string, err e
 	}
 	if e.ManagesKeys() {
 		for _, key := range listed(ctx, &errs, api.ListAPIKeys) {
-			if key.RevokedAt == nil && key.ID != api.KeyID() {
+			if key.RevokedAt == nil && !api.UsesKey(key.ID, "") {
 				remove("key", key.Name, key.ID, api.RevokeAPIKey)
 			}
 		}

@@ -85,8 +85,14 @@ func (i *identity) observe(owner string) {
 	}
 }
 
-// KeyID returns the id of the API key in use, or "" if the key does not say.
-func (c *Client) KeyID() string { return c.identity.claims.KeyID }
+// UsesKey reports whether the API key in use is the one with this id or, if
+// that is known, this token. A key of unknown layout may not give its id.
+func (c *Client) UsesKey(id, token string) bool {
+	_, ulid, _ := strings.Cut(strings.ToLower(id), "_")
+	return token != "" && token == c.config.APIKey ||
+		strings.EqualFold(id, c.identity.claims.KeyID) ||
+		strings.HasPrefix(strings.ToLower(c.config.APIKey), "envai_sk_"+ulid)
+}
 
 func (c *Client) knownOwner() string {
 	owner := cmp.Or(c.identity.claims.Owner, c.config.ProjectID)

@@ -15,8 +15,8 @@ func TestKeyTellsItsOwnerWithoutARequest(t *testing.T) {
 	} {
 		f := serve(t, Config{APIKey: key}, drop)
 		got, err := f.client.Generation(t.Context())
-		if owner, _ := f.client.Owner(t.Context()); got != want || err != nil || generationOf(owner) != want || f.client.KeyID() != "key_01" {
-			t.Errorf("%s: %s, owner %q, key %q, %v", key, got, owner, f.client.KeyID(), err)
+		if owner, _ := f.client.Owner(t.Context()); got != want || err != nil || generationOf(owner) != want || !f.client.UsesKey("key_01", "") {
+			t.Errorf("%s: %s, owner %q, key %q, %v", key, got, owner, f.client.identity.claims.KeyID, err)
 		}
 	}
 }
@@ -92,4 +92,15 @@ func FuzzReadClaims(f *testing.F) {
 			t.Errorf("owner %q", owner)
 		}
 	})
+}
+
+func TestAKeyWithoutClaimsIsStillKnownAsTheOneInUse(t *testing.T) {
+	t.Parallel()
+	const id, other = "key_01J5ABCDEFGHJKMNPQRSTVWXYZ", "key_01J5ABCDEFGHJKMNPQRSTVWXY2"
+	for key, token := range map[string]string{"opaque": "opaque", "envai_sk_01j5abcdefghjkmnpqrstvwxyzOpaque": ""} {
+		client, err := New(Config{BaseURL: "http://127.0.0.1", APIKey: key})
+		if err != nil || !client.UsesKey(id, token) || client.UsesKey(other, "") || client.UsesKey(other, "another") {
+			t.Errorf("%s is not told from another key: %v", key, err)
+		}
+	}
 }

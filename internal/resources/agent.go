@@ -70,10 +70,10 @@ func agentSchema() schema.Schema {
 				Validators:          []validator.String{stringvalidator.OneOf(rules.ModePrimary, rules.ModeSubagent)},
 			},
 			"system_prompt": schema.StringAttribute{
-				MarkdownDescription: "The agent's instructions. Line endings and outer white space make no difference.",
+				MarkdownDescription: "The agent's instructions, at most 4 MiB. Line endings and outer white space make no difference.",
 				Required:            true,
 				CustomType:          values.TextType{},
-				Validators:          validators.Of(validators.NotBlank),
+				Validators:          validators.Of(validators.NotBlank, validators.PromptSize),
 			},
 			"description": optionalText("What the agent is for.", rules.MaxDescriptionLength),
 			"model": optionalText("A model id from `envai_models`. Without one, the server's default for the role applies.",

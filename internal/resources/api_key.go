@@ -125,7 +125,7 @@ func revokeAPIKey(ctx context.Context, s *session.Session, key *apiKeyModel) err
 	switch id := key.ID.ValueString(); {
 	case !key.RevokeOnDestroy.ValueBool():
 		return lifecycle.LeftBehindError("With revoke_on_destroy = false, it works until " + key.ExpiresAt.ValueString() + ".")
-	case strings.EqualFold(id, s.Client.KeyID()):
+	case s.Client.UsesKey(id, key.Token.ValueString()):
 		return lifecycle.LeftBehindError("The provider is using this key, and never revokes its own.")
 	default:
 		return s.Client.RevokeAPIKey(ctx, id)

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/rules"
@@ -61,7 +62,25 @@ func rotateWhenDue(_ context.Context, change *lifecycle.Change[apiKeyModel]) {
 	}
 	expiry, diags := change.Prior.ExpiresAt.ValueRFC3339Time()
 	change.Diagnostics.Append(diags...)
-	if margin, _ := parseMargin(change.Planned.RotateBefore.ValueString()); endsWithin(&expiry, margin) {
+	rotateBefore := change.Planned.RotateBefore
+	if rotateBefore.IsUnknown() {
+		rotateBefore = change.Prior.RotateBefore
+	}
+	margin, _ := parseMargin(rotateBefore.ValueString())
+	// Terraform destroys the old key by its state, not by the configuration.
+	wouldRevoke := change.Prior.RevokeOnDestroy.ValueBool() && !endsWithin(&expiry, 0) &&
+		change.Planned.RevokeOnDestroy.Equal(types.BoolValue(false))
+
+	switch at := path.Root("revoke_on_destroy"); {
+	case wouldRevoke && change.Replaces():
+		change.Diagnostics.AddAttributeError(at, "Replacing the key now would revoke it",
+			"Terraform destroys a key with the settings that it last applied. "+
+				"Apply revoke_on_destroy = false first, and then the change that replaces the key.")
+	case !endsWithin(&expiry, margin), change.MayBeApproved():
+	case wouldRevoke:
+		change.Diagnostics.AddAttributeWarning(at, "The key is due, and the next plan replaces it",
+			"This one stores revoke_on_destroy = false, so that the old key is not revoked.")
+	default:
 		change.Planned.ExpiresAt = timetypes.NewRFC3339Unknown()
 		change.Replace("expires_at")
 	}

@@ -120,3 +120,49 @@ func TestAccAnEphemeralKeyServesOneRun(t *testing.T) {
 		})
 	}
 }
+
+func TestAccAKeyThatFallsDueDuringAnApplyWaitsForTheNextPlan(t *testing.T) {
+	t.Parallel()
+	env, cli := agedKey(t, sandbox.Current, 24*24*time.Hour, keyConfig())
+	// A margin that is known only after apply has the effect of a clock that moves on.
+	cli.Write("main.tf", block("terraform_data", "margin", `input = "7d"`)+keyConfig("rotate_before = terraform_data.margin.output")(env))
+	cli.Apply().Expect(t, 0, "1 added, 1 changed, 0 destroyed")
+	cli.Apply("-refresh=false").Expect(t, 0, "1 added, 0 changed, 1 destroyed")
+}
+
+func TestAccAKeyIsNotRevokedByTheApplyThatSaysToKeepIt(t *testing.T) {
+	t.Parallel()
+	env, cli := agedKey(t, sandbox.Current, 24*24*time.Hour, keyConfig())
+	old := cli.Output("token")
+	cli.Write("main.tf", keyConfig(`expires_in = "90d"`, "revoke_on_destroy = false", createFirst)(env))
+	cli.Run("apply", "-auto-approve").Expect(t, 1, "Apply revoke_on_destroy = false first")
+
+	cli.Write("main.tf", keyConfig(`rotate_before = "7d"`, "revoke_on_destroy = false", createFirst)(env))
+	cli.Apply().Expect(t, 0, "0 added, 1 changed, 0 destroyed", "the next plan")
+	cli.Apply().Expect(t, 0, "1 added, 0 changed, 1 destroyed")
+	if !tokenWorks(t, env, old) {
+		t.Error("the old key was revoked")
+	}
+}
+
+func TestAccAFailedCreateRevokesNoOtherKey(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	theirs := ok(env.API.CreateAPIKey(t.Context(), envaiclient.APIKeyFields{Name: new("CI")}))(t)
+	env.Sandbox.Inject(sandbox.Fault{Method: "POST", Path: "/api-keys", Status: 502})
+	cli := env.Terraform(t)
+	cli.Write("main.tf", block("envai_api_key", "k", `name = "ci"`))
+	cli.Run("apply", "-auto-approve").Expect(t, 1, "Cannot create API key")
+	if !tokenWorks(t, env, theirs.Token) {
+		t.Error("a key whose name differs in case was revoked")
+	}
+}
+
+func TestAccAKeyRevokedAcrossAServerUpgradeIsReplaced(t *testing.T) {
+	t.Parallel()
+	env, cli := applied(t, sandbox.Options{Generation: sandbox.Operations65}, keyConfig())
+	succeed(t, env.API.RevokeAPIKey(t.Context(), held(t, env).liveKeys[0].ID))
+	upgraded := env.Sandbox.Upgrade()
+	cli.Env["ENVAI_API_KEY"], cli.Env["ENVAI_EMAIL"], cli.Env["ENVAI_PASSWORD"] = upgraded.APIKey, upgraded.Email, upgraded.Password
+	cli.Apply().Expect(t, 0, "1 added, 0 changed, 0 destroyed")
+}

@@ -72,3 +72,14 @@ func TestAccATaintedObjectThatIsAlreadyGone(t *testing.T) {
 	cli.Must("apply", "saved")
 	expectSame(t, 2, len(held(t, env).agents))
 }
+
+func TestAccASavedDestroySparesANewToolOfTheSameName(t *testing.T) {
+	t.Parallel()
+	env, cli := applied(t, sandbox.Options{}, fixed(block("envai_tool", "t", `name = "t"`, objectSchema)))
+	cli.Must("plan", "-destroy", "-out=saved")
+	succeed(t, env.API.DeleteTool(t.Context(), "t"))
+	theirs := ok(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("t"), Parameters: []byte(`{"type":"object"}`)}))(t)
+
+	cli.Must("apply", "saved")
+	expectSame(t, theirs.ID, ok(env.API.GetTool(t.Context(), "t"))(t).ID)
+}

@@ -70,8 +70,13 @@ func teamSchema() schema.Schema {
 				Default:             listdefault.StaticValue(models.FromMembers(nil)),
 				Validators:          []validator.List{listvalidator.NoNullValues()},
 				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-					"agent_id": requiredString("A `subagent` agent.", agentID),
-					"role":     optionalText("What it does in this team. At most 255 characters.", rules.MaxNameLength),
+					// The framework would find a Required one missing from a member that is not known yet.
+					"agent_id": schema.StringAttribute{
+						MarkdownDescription: "A `subagent` agent. Every member must have one.",
+						Optional:            true,
+						Validators:          validators.Of(agentID),
+					},
+					"role": optionalText("What it does in this team. At most 255 characters.", rules.MaxNameLength),
 				}},
 			},
 		},

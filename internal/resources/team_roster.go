@@ -7,18 +7,26 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
 )
 
 func memberPath(i int) path.Path { return path.Root("members").AtListIndex(i).AtName("agent_id") }
 
 // validateRoster sees only the ids that are known. Terraform validates again as more become so.
 func validateRoster(team *models.Team, diags *diag.Diagnostics) {
+	for i, element := range team.Members.Elements() {
+		if member, _ := element.(types.Object); values.IsKnown(member) && member.Attributes()["agent_id"].IsNull() {
+			diags.AddAttributeError(path.Root("members").AtListIndex(i), "A member has no agent_id", "Give it one, as in envai_agent.example.id.")
+		}
+	}
+
 	positions := map[string]int{}
 	for i, member := range team.MemberList() {
 		first, repeated := positions[member.AgentID]

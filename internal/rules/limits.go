@@ -10,6 +10,10 @@ const (
 	MaxDescriptionLength = 65_535
 	MaxSkillLength       = 65_535
 
+	// The API states no limit. An agent with a longer prompt could be made, and
+	// then be too large to read back once the server has escaped its text.
+	MaxPromptBytes = 4 << 20
+
 	MinToolTimeout     = 1
 	MaxToolTimeout     = 600
 	DefaultToolTimeout = 120

@@ -89,6 +89,14 @@ func MaxTextLength(limit int) Check {
 	return func(text string) error { return MaxLength(limit)(rules.CleanText(text)) }
 }
 
+// PromptSize holds a system prompt to what can be read back.
+func PromptSize(prompt string) error {
+	if len(prompt) > rules.MaxPromptBytes {
+		return fmt.Errorf("it has %d bytes and the limit is %d; move reference material to an envai_wiki_source", len(prompt), rules.MaxPromptBytes)
+	}
+	return nil
+}
+
 // Name checks a name against its pattern, described by shape, and the reserved ones.
 func Name(pattern *regexp.Regexp, shape string, reserved []string) Check {
 	return func(name string) error {

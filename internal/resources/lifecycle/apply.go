@@ -84,8 +84,8 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 
 func (r *managed[M, O]) update(ctx context.Context, s *session.Session, prior, planned *M, changed []string, rec *record) (*M, error) {
 	collection, key := r.locate(s, prior)
-	remote, err := r.observe(ctx, s, prior, rec, collection.Fetch)
-	if errors.Is(err, inventory.ErrGone) || err == nil && text(remote, "id") != text(prior, "id") {
+	remote, err := r.fetchSame(ctx, s, prior, rec)
+	if errors.Is(err, inventory.ErrGone) {
 		return nil, errors.New("it was deleted after this plan was made, and nothing was written. Make a new plan")
 	} else if err != nil {
 		return nil, err
@@ -114,6 +114,16 @@ func (r *managed[M, O]) update(ctx context.Context, s *session.Session, prior, p
 		return nil, err
 	}
 	return new(r.kind.Model(object)), nil
+}
+
+// fetchSame reads the very object that the plan saw. If another has taken its
+// name since, it is gone.
+func (r *managed[M, O]) fetchSame(ctx context.Context, s *session.Session, prior *M, rec *record) (*M, error) {
+	remote, err := r.observe(ctx, s, prior, rec, r.kind.Collection(s.Inventory, prior).Fetch)
+	if err == nil && text(remote, "id") != text(prior, "id") {
+		return nil, inventory.ErrGone
+	}
+	return remote, err
 }
 
 // unseenChanges lists the attributes whose value on the server the plan never saw.
@@ -161,9 +171,11 @@ func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, 
 func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M, rec record) error {
 	collection, key := r.locate(s, prior)
 	owner, err := s.Client.Owner(ctx)
-	if err == nil && (owner == "" || owner != rec.Owner) {
-		// Here a 404 would prove nothing, and a 204 might be another project's tool.
-		_, err = r.observe(ctx, s, prior, &rec, collection.Fetch)
+	if err == nil && (owner == "" || owner != rec.Owner || r.keyAttribute() == "name") {
+		// Here a 404 would prove nothing, or a 204 might be for another tool of that name.
+		if _, err = r.fetchSame(ctx, s, prior, &rec); errors.Is(err, inventory.ErrGone) {
+			return nil
+		}
 	}
 	if err == nil && r.kind.BeforeDelete != nil {
 		err = r.kind.BeforeDelete(ctx, s, prior, rec.Note)

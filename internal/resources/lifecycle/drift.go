@@ -23,14 +23,16 @@ type finding[M any] struct {
 const wayPast = `on_drift = "fail" stops here, and running again will not get past it. ` +
 	"Run `terraform apply -refresh-only` to accept what is on the server; the next plan, or destroy, then goes ahead."
 
+// takeFinding is not ok if this process has not refreshed the object.
+func (r *managed[M, O]) takeFinding(prior *M) (found finding[M], ok bool) {
+	stored, _ := r.findings.LoadAndDelete(text(prior, "id"))
+	found, ok = stored.(finding[M])
+	return found, ok
+}
+
 // raiseDrift reports the outside changes that the plan would undo. A nil
 // planned is a destroy. Messages name attributes and never values.
-func (r *managed[M, O]) raiseDrift(s *session.Session, prior, planned *M, diags *diag.Diagnostics) {
-	stored, _ := r.findings.LoadAndDelete(text(prior, "id"))
-	found, ok := stored.(finding[M])
-	if !ok {
-		return
-	}
+func (r *managed[M, O]) raiseDrift(s *session.Session, found finding[M], prior, planned *M, diags *diag.Diagnostics) {
 	if found.gone {
 		if planned != nil {
 			diags.AddError(r.goneSummary(prior), "It is no longer on the server.\n\n"+wayPast)

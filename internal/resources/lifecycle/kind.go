@@ -81,6 +81,7 @@ type Change[M any] struct {
 
 	changed   []string
 	replacing []string
+	refreshed bool
 }
 
 // Writes reports whether applying the plan would write any of these arguments.
@@ -89,6 +90,13 @@ func (c *Change[M]) Writes(arguments ...string) bool {
 		return slices.Contains(c.changed, name)
 	})
 }
+
+// MayBeApproved reports whether this could be an update that Terraform is
+// planning again during its apply, when it must not become a replacement.
+func (c *Change[M]) MayBeApproved() bool { return !c.refreshed && len(c.changed) > 0 }
+
+// Replaces reports whether the plan is a replacement so far.
+func (c *Change[M]) Replaces() bool { return len(c.replacing) > 0 }
 
 // Replace makes the plan a replacement on account of an attribute, whose
 // planned value must differ from the prior one.

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/rules"
@@ -16,11 +18,14 @@ import (
 
 func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	change := &Change[M]{Diagnostics: &resp.Diagnostics}
+	var found finding[M]
 	if !req.State.Raw.IsNull() {
 		change.Prior, _ = r.decode(ctx, req.State.Raw, &resp.Diagnostics)
+		found, change.refreshed = r.takeFinding(change.Prior)
 	}
 	if !req.Plan.Raw.IsNull() {
-		change.Planned, _ = r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
+		keepUnknowns(req.Config.Raw, &resp.Plan.Raw, &resp.Diagnostics)
+		change.Planned, _ = r.decode(ctx, resp.Plan.Raw, &resp.Diagnostics)
 	}
 	if resp.Diagnostics.HasError() {
 		return
@@ -35,7 +40,7 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	}
 	if change.Prior != nil {
 		r.locate(s, change.Prior)
-		r.raiseDrift(s, change.Prior, change.Planned, &resp.Diagnostics)
+		r.raiseDrift(s, found, change.Prior, change.Planned, &resp.Diagnostics)
 	} else if owner := r.provenOwner.Load(); owner != nil && loadRecord(ctx, req.Private, &resp.Diagnostics).Owner == "" {
 		// Core plans a tainted object as a create, with no private state, and
 		// gives that plan's private state to the old object's Delete.
@@ -47,6 +52,26 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 			r.kind.Check(ctx, s, change)
 		}
 	}
+}
+
+// keepUnknowns takes back the defaults that the framework puts inside a nested
+// object that is not known yet, which core would refuse.
+func keepUnknowns(config tftypes.Value, plan *tftypes.Value, diags *diag.Diagnostics) {
+	if config.IsFullyKnown() {
+		return
+	}
+	kept, err := tftypes.Transform(*plan, func(at *tftypes.AttributePath, planned tftypes.Value) (tftypes.Value, error) {
+		found, _, missing := tftypes.WalkAttributePath(config, at)
+		if configured, ok := found.(tftypes.Value); ok && missing == nil && !configured.IsKnown() {
+			return configured, nil
+		}
+		return planned, nil
+	})
+	if err != nil {
+		session.Report(diags, "Cannot plan with unknown values", err)
+		return
+	}
+	*plan = kept
 }
 
 // shape settles what the plan is, without the server.
@@ -90,7 +115,7 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 		return
 	}
 	// Core plans a replacement again as a create, but drops the warnings of that second call.
-	creating := change.Prior == nil || len(change.replacing) > 0
+	creating := change.Prior == nil || change.Replaces()
 	collection := r.kind.Collection(s.Inventory, change.Planned)
 	if !collection.UniqueNames() && !creating {
 		return

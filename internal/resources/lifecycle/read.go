@@ -64,6 +64,7 @@ func (r *managed[M, O]) refresh(ctx context.Context, prior, remote *M, resp *res
 	drifted := values.Unheld(prior, remote, r.stored)
 	moved := values.Unheld(prior, remote, r.computed)
 	if len(drifted)+len(moved) == 0 {
+		r.findings.Store(text(prior, "id"), finding[M]{})
 		return
 	}
 	current := *prior

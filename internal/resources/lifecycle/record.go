@@ -59,8 +59,8 @@ func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *
 	read func(context.Context, string) (O, error),
 ) (*M, error) {
 	object, readErr := read(ctx, text(prior, r.keyAttribute()))
-	if readErr != nil && !errors.Is(readErr, inventory.ErrGone) {
-		return nil, readErr
+	if readErr != nil && !errors.Is(readErr, inventory.ErrGone) || errors.Is(readErr, inventory.ErrEnded) {
+		return nil, readErr // only its owner is shown an object that has ended
 	}
 	owner, err := s.Client.Owner(ctx)
 	if err != nil {

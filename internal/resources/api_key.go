@@ -51,9 +51,10 @@ func apiKeyKind() lifecycle.Kind[apiKeyModel, envaiclient.APIKey] {
 		},
 		Delete: revokeAPIKey,
 
-		Validate: validateRotation,
-		Adjust:   rotateWhenDue,
-		Check:    checkWindow,
+		Validate:      validateRotation,
+		Adjust:        rotateWhenDue,
+		Check:         checkWindow,
+		OutlivesState: func(key *apiKeyModel) bool { return !key.RevokeOnDestroy.ValueBool() },
 		Imported: func(key envaiclient.APIKey, model *apiKeyModel) {
 			model.ExpiresIn = types.StringValue(rules.KeyWindowOf(key.CreatedAt, key.ExpiresAt))
 			model.RevokeOnDestroy = types.BoolValue(true)

@@ -48,6 +48,9 @@ func TestAccAKeyRotatesWithoutDowntime(t *testing.T) {
 			if old == fresh || !tokenWorks(t, env, old) || !tokenWorks(t, env, fresh) {
 				t.Error("the old and the new key should both work")
 			}
+			if rotation.Contains("already has one") {
+				t.Errorf("the rotation warns of the key that it replaces:\n%s", rotation.Output)
+			}
 			for _, secret := range []string{old, fresh, env.Sandbox.Credentials.APIKey} {
 				if strings.Contains(rotation.Output, secret) {
 					t.Errorf("a secret is in the output:\n%s", rotation.Output)

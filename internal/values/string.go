@@ -29,12 +29,14 @@ type FileText = String[fileText]
 // JSON is a free-form JSON value.
 type JSON = String[freeJSON]
 
-// The schema types of those values.
-type (
-	TextType     = StringType[prose]
-	FileTextType = StringType[fileText]
-	JSONType     = StringType[freeJSON]
-)
+// TextType is the schema type of Text.
+type TextType = StringType[prose]
+
+// FileTextType is the schema type of FileText.
+type FileTextType = StringType[fileText]
+
+// JSONType is the schema type of JSON.
+type JSONType = StringType[freeJSON]
 
 // A form knows what the server may make of a written string.
 type form interface {

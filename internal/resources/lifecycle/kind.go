@@ -56,6 +56,9 @@ type Kind[M, O any] struct {
 	Adjust func(context.Context, *Change[M])
 	// Check holds a plan against the server.
 	Check func(context.Context, *session.Session, *Change[M])
+	// OutlivesState reports whether destroying an object leaves it on the server,
+	// so that others of its name are to be expected.
+	OutlivesState func(*M) bool
 	// Prefetch starts, during refresh, a request that Check will need.
 	Prefetch func(context.Context, *session.Session, *M)
 	// AfterCreate runs once the object is in state, so a failure taints it.

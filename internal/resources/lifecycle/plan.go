@@ -117,7 +117,7 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 	// Core plans a replacement again as a create, but drops the warnings of that second call.
 	creating := change.Prior == nil || change.Replaces()
 	collection := r.kind.Collection(s.Inventory, change.Planned)
-	if !collection.UniqueNames() && !creating {
+	if !collection.UniqueNames() && !creating || r.kind.OutlivesState != nil && r.kind.OutlivesState(change.Planned) {
 		return
 	}
 
@@ -129,8 +129,8 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 			"The apply will fail unless it is free by then. "+r.takenAdvice(change.Planned, taken, creating))
 	case ok && !taken.Managed:
 		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "The server already has one "+r.label(change.Planned),
-			"That is allowed, so this makes another. If the existing one was meant, as after an apply "+
-				"that was killed, import it instead:\n\n"+r.importBlock(change.Planned, taken.Key))
+			"That is allowed, so this makes another, as create_before_destroy does. "+
+				"If the existing one was meant, as after an apply that was killed, import it instead:\n\n"+r.importBlock(change.Planned, taken.Key))
 	}
 }
 

@@ -23,6 +23,10 @@ func (tr *trial) checkUnmanagedUntouched(now view) {
 		if now.state.tracks(id) {
 			tr.t.Fatalf("ADOPTED: %s is in the state, and nobody imported it", was)
 		}
+		if members, isTeam := was.Fields["members"].([]fields); isTeam {
+			// A team that was left behind may still list managed agents. The server drops those that are deleted.
+			was.Fields["members"] = slices.DeleteFunc(members, func(member fields) bool { return now.server[member["agent_id"].(string)].ID == "" })
+		}
 		if diff := cmp.Diff(was, now.server[id]); diff != "" {
 			tr.t.Fatalf("UNMANAGED OBJECT CHANGED: %s (-was +is):\n%s", was, diff)
 		}

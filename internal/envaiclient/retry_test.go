@@ -154,6 +154,8 @@ func TestThousandCreatesPassARateLimit(t *testing.T) {
 		limit := rate.NewLimiter(60, 60)
 		var created atomic.Int64
 		f := serve(t, Config{MaxRetries: 1}, func(w http.ResponseWriter, r *http.Request) {
+			// An instant answer could overtake a dial, and the scheduler would decide how many there are.
+			time.Sleep(time.Millisecond)
 			if !limit.Allow() {
 				refuse(429, "too_many_requests", "Retry-After", "1")(w, r)
 				return

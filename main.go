@@ -28,28 +28,26 @@ var ballast = make([]byte, 24<<20)
 func main() {
 	debug := flag.Bool("debug", false, "run on its own, for a debugger to attach to")
 	flag.Parse()
-	silenceUnreadLogs()
 	if err := serve(*debug); err != nil {
 		log.Fatal(err)
 	}
 	runtime.KeepAlive(ballast)
 }
 
-// silenceUnreadLogs saves much of a large plan's time. Left alone, the plugin
-// libraries write a trace of every call, which Terraform parses and throws away.
-func silenceUnreadLogs() {
-	if os.Getenv("TF_LOG")+os.Getenv("TF_LOG_PROVIDER")+os.Getenv("TF_LOG_SDK") == "" {
-		_ = os.Setenv("TF_LOG_SDK", "off") // failing only costs that time
-	}
-}
-
 func serve(debug bool) error {
 	envai := provider.New(version)
+	server := envai.Server
+	if os.Getenv("TF_LOG")+os.Getenv("TF_LOG_PROVIDER")+os.Getenv("TF_LOG_SDK") == "" && !debug {
+		// Left alone, the plugin libraries write a trace of every call, which
+		// Terraform parses and throws away. That is much of a large plan's time.
+		_ = os.Setenv("TF_LOG_SDK", "off") // failing only costs that time
+		server = envai.QuietServer
+	}
 	var options []tf6server.ServeOpt
 	if debug {
 		options = append(options, tf6server.WithManagedDebug())
 	}
-	err := tf6server.Serve(provider.Address, envai.Server, options...)
+	err := tf6server.Serve(provider.Address, server, options...)
 
 	ctx, cancel := context.WithTimeout(context.Background(), signOutTime)
 	defer cancel()

@@ -1,0 +1,45 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"terraform-provider-envai/internal/actions"
+)
+
+// QuietServer is Server for a run whose logs nobody reads.
+//
+// The framework (1.19) keeps the context of every call until the provider
+// stops, and with it 12 KB of loggers. So the calls that come once or more for
+// each object get a context with nothing in it.
+func (p *Provider) QuietServer() tfprotov6.ProviderServer { return quietServer{p.server} }
+
+type quietServer struct{ *actions.Server }
+
+func quietly[Request, Response any](ctx context.Context, req Request, call func(context.Context, Request) (Response, error)) (Response, error) {
+	bare, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+	return call(bare, req)
+}
+
+func (s quietServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	return quietly(ctx, req, s.Server.ValidateResourceConfig)
+}
+
+func (s quietServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	return quietly(ctx, req, s.Server.UpgradeResourceState)
+}
+
+func (s quietServer) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	return quietly(ctx, req, s.Server.ReadResource)
+}
+
+func (s quietServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	return quietly(ctx, req, s.Server.PlanResourceChange)
+}
+
+func (s quietServer) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	return quietly(ctx, req, s.Server.ApplyResourceChange)
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,23 @@ import (
 const definitionsConfig = `module "envai" {
   source = "./definitions"
   path   = "envai"
+}
+`
+
+// forEachConfig is the cheapest way to write the agents as one resource. It
+// shows what Terraform charges for for_each, which the module cannot avoid.
+const forEachConfig = `locals {
+  prompts = jsondecode(file("prompts.json"))
+  keys    = { for key in keys(local.prompts) : key => null }
+}
+
+resource "envai_agent" "this" {
+  for_each      = local.keys
+  name          = each.key
+  mode          = "subagent"
+  model         = "anthropic/claude-haiku-4-5"
+  description   = "Specialist"
+  system_prompt = local.prompts[each.key]
 }
 `
 
@@ -30,33 +48,49 @@ func planDefinitions(ctx context.Context, b *bench, r *report) error {
 }
 
 func planDefinitionsOfSize(ctx context.Context, b *bench, r *report, n int) (seconds float64, err error) {
-	plain, err := b.newRoot()
-	if err != nil {
-		return 0, err
-	}
-	defer plain.close()
-	if err := plain.prepare(ctx, agentsConfig(n, 0)); err != nil {
-		return 0, err
-	}
-	module, err := b.newRoot()
-	if err != nil {
-		return 0, err
-	}
-	defer module.close()
-	if err := writeDefinitions(module, n); err != nil {
-		return 0, err
-	}
-	if err := module.prepare(ctx, definitionsConfig); err != nil {
-		return 0, err
+	label := fmt.Sprintf("%d agents", n)
+	var steps []step
+	for _, way := range []struct {
+		name, config string
+		writeFiles   func(*root, int) error
+	}{
+		{"module", definitionsConfig, writeDefinitions},
+		{"a block each", agentsConfig(n, 0), func(*root, int) error { return nil }},
+		{"one `for_each` block", forEachConfig, writePrompts},
+	} {
+		ours, err := b.newRoot()
+		if err != nil {
+			return 0, err
+		}
+		defer ours.close()
+		if err := way.writeFiles(ours, n); err != nil {
+			return 0, err
+		}
+		if err := ours.prepare(ctx, way.config); err != nil {
+			return 0, err
+		}
+		steps = append(steps, emptyPlan(label+", "+way.name, ours))
 	}
 
-	label := fmt.Sprintf("%d agents", n)
-	m, err := b.measure(ctx, r, emptyPlan(label+", module", module), emptyPlan(label+", plain resources", plain))
+	m, err := b.measure(ctx, r, steps...)
 	if err != nil {
 		return 0, err
 	}
-	r.atMost(label+": module against plain resources", m[0].seconds/m[1].seconds, 1.3, "x")
+	r.atMost(label+": module against a block each", m[0].seconds/m[1].seconds, 1.3, "x")
+	r.atMost(label+": module against one `for_each` block", m[0].seconds/m[2].seconds, 1.3, "x")
 	return m[0].seconds, nil
+}
+
+func writePrompts(ours *root, n int) error {
+	prompts := map[string]string{}
+	for i := range n {
+		prompts[fmt.Sprintf("agent-%04d", i)] = prompt(i, 0)
+	}
+	text, err := json.Marshal(prompts)
+	if err != nil {
+		return err
+	}
+	return ours.Write("prompts.json", string(text))
 }
 
 // writeDefinitions copies the module from the working directory, and writes

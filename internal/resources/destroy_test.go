@@ -55,11 +55,11 @@ func TestAccABlockedDeleteNeverEditsTheBlocker(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{}, twoAgents)
 	h := held(t, env)
-	theirs := ok(env.API.CreateTeam(t.Context(), envaiclient.TeamFields{Name: new("theirs"), OrchestratorID: new(h.agents["a"].ID)}))(t)
+	theirs := ok(env.API.CreateTeam(t.Context(), envaiclient.TeamFields{Name: new("[hidden]theirs"), OrchestratorID: new(h.agents["a"].ID)}))(t)
 	succeed(t, env.API.DeleteAgent(t.Context(), h.agents["b"].ID))
 
 	cli.Run("destroy", "-auto-approve", "-refresh=false").Expect(t, 1,
-		"envai_agent.b: Destruction complete", `team "theirs" (`+theirs.ID+`), as its orchestrator`)
+		"envai_agent.b: Destruction complete", `team "(hidden)theirs" (`+theirs.ID+`), as its orchestrator`)
 	expectSame(t, theirs, ok(env.API.GetTeam(t.Context(), theirs.ID))(t))
 }
 

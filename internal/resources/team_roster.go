@@ -62,7 +62,7 @@ func checkModes(ctx context.Context, s *session.Session, change *lifecycle.Chang
 		case err != nil:
 			change.Diagnostics.AddAttributeWarning(at, "Cannot check the mode of agent "+agentID, err.Error())
 		case mode != "" && mode != want:
-			change.Diagnostics.AddAttributeError(at, fmt.Sprintf("Agent %q has the wrong mode for team %q", agent.Name, change.Planned.Name.Clean()),
+			change.Diagnostics.AddAttributeError(at, fmt.Sprintf("Agent %q has the wrong mode for team %q", s.Client.Printable(agent.Name), change.Planned.Name.Clean()),
 				fmt.Sprintf("Its mode is %q. An orchestrator must be %q and a member %q. Set its mode to %q, or use another agent.",
 					mode, rules.ModePrimary, rules.ModeSubagent, want))
 		}

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/plaintext"
 )
 
 // Session is one phase of one run: Terraform configures the provider anew to
@@ -50,6 +51,7 @@ func (h *Handle) Session(diags *diag.Diagnostics) (*Session, bool) {
 }
 
 // Report adds err to diags. The summary names the operation and the object.
+// Either may quote the server, whose text must not restyle the terminal.
 func Report(diags *diag.Diagnostics, summary string, err error) {
-	diags.AddError(summary, err.Error())
+	diags.AddError(plaintext.Diagnostic(summary), plaintext.Diagnostic(err.Error()))
 }

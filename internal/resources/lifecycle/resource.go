@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
@@ -100,7 +101,7 @@ func (r *managed[M, O]) locate(s *session.Session, model *M) (collection *invent
 func (r *managed[M, O]) label(model *M) string {
 	for _, attribute := range []string{"name", "path", "source", "id"} {
 		if _, has := r.kind.Schema.Attributes[attribute]; has && text(model, attribute) != "" {
-			return fmt.Sprintf("%s %q", r.kind.Noun, cleanName(model, attribute))
+			return fmt.Sprintf("%s %q", r.kind.Noun, plaintext.Diagnostic(cleanName(model, attribute)))
 		}
 	}
 	if r.kind.Name == "" || len(r.scope()) == 0 {

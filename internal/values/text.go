@@ -18,10 +18,19 @@ type fileText struct{}
 
 func (fileText) holds(written, stored string) bool { return mayTrimTo(written, stored) }
 
-// mayTrimTo reports whether stored is written, less some white space at its ends.
+// mayTrimTo reports whether stored is written, or what trimming leaves of it.
+// Servers differ in what else they trim, but one that trims leaves no ASCII
+// white space: if stored has some, more of it in written is a real change.
 func mayTrimTo(written, stored string) bool {
-	written, stored = norm.NFC.String(rules.UnifyLines(written)), norm.NFC.String(rules.UnifyLines(stored))
-	return rules.CleanText(written) == rules.CleanText(stored) && strings.Contains(written, stored)
+	written, stored = howeverSaved(written), howeverSaved(stored)
+	return written == stored || stored == strings.Trim(stored, " \t\n") &&
+		rules.CleanText(written) == rules.CleanText(stored) && strings.Contains(written, stored)
+}
+
+// howeverSaved is text without what an editor decides: its byte order mark,
+// its line endings and the composition of its accents.
+func howeverSaved(text string) string {
+	return norm.NFC.String(rules.UnifyLines(strings.TrimPrefix(text, "\uFEFF")))
 }
 
 // sameString compares in NFC, to which Terraform converts every string it sees.

@@ -42,7 +42,9 @@ func TestFileTextMayOnlyLoseWhiteSpace(t *testing.T) {
 	checkPairs(t, values.NewFileText, []pair{
 		{"  a\r\nb\n", "a\nb", true},
 		{"a\n", "a\r\n", true},
+		{"\uFEFFa\r\n", "a\n", true},
 		{"a", "a\n", false},
+		{"  a\n", "a\n", false},
 		{"\ta", " a", false},
 		{"a b", "a", false},
 	})
@@ -68,6 +70,7 @@ func TestJSONComparesByMeaning(t *testing.T) {
 		{`{"a":""}`, `{"a":null}`, true},
 		{`{"a":null}`, `{"a":""}`, false},
 		{`{"stop":"\n"}`, `{"stop":"\n\n"}`, false},
+		{`{"stop":"\n\n"}`, `{"stop":"\n"}`, false},
 		{`{"a":null}`, `{}`, false},
 		{`[1,2]`, `[2,1]`, false},
 		{`[1]`, `["1"]`, false},

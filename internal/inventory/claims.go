@@ -18,6 +18,7 @@ const (
 type claims struct {
 	claimed sync.Map // set of keys
 	deleted sync.Map // set of keys
+	fates   sync.Map // key to Fate
 
 	untilClaimed, untilReleased patience
 }
@@ -34,6 +35,22 @@ func (c *claims) isClaimed(key string) bool {
 func (c *claims) DeletedHere(key string) bool {
 	_, ok := c.deleted.Load(key)
 	return ok
+}
+
+// Fate is what a plan does with an object.
+type Fate int
+
+// The fates that one object cannot both have.
+const (
+	Imported Fate = iota
+	Destroyed
+)
+
+// Plan notes the fate of the object with this key, and reports false if this
+// run has given it the other one.
+func (c *claims) Plan(key string, fate Fate) bool {
+	first, _ := c.fates.LoadOrStore(key, fate)
+	return first == fate
 }
 
 // patience is one deadline shared by all who wait, so that a thousand clashes

@@ -50,6 +50,46 @@ func TestAccANameHeldInThisStateGetsOtherAdvice(t *testing.T) {
 	})
 }
 
+func TestAccAnObjectIsNotBothImportedAndDestroyed(t *testing.T) {
+	t.Parallel()
+	acctest.EachCLI(t, sandbox.Options{}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
+		at := func(label string) string {
+			return agentBlock(label, "writer", "primary") + block("envai_tool", label, `name = "search"`, objectSchema)
+		}
+		cli.Write("main.tf", at("old"))
+		cli.Apply()
+		env.Sandbox.ResetRequests()
+
+		cli.Write("main.tf", at("new")+`
+			import {
+			  to = envai_agent.new
+			  id = "writer"
+			}
+			import {
+			  to = envai_tool.new
+			  id = "search"
+			}`)
+		cli.Run("apply", "-auto-approve").Expect(t, 1,
+			`both imports and destroys agent "writer"`, `both imports and destroys tool "search"`, "`moved` block")
+
+		// Forgetting the old address deletes nothing, so that is allowed.
+		cli.Write("removed.tf", `
+			removed {
+			  from = envai_agent.old
+			  lifecycle { destroy = false }
+			}
+			removed {
+			  from = envai_tool.old
+			  lifecycle { destroy = false }
+			}`)
+		cli.Apply().Expect(t, 0, "2 imported, 0 added, 0 changed, 0 destroyed")
+		if sent := writes(env); len(sent) > 0 {
+			t.Errorf("wrote %+v", sent)
+		}
+		cli.Must("destroy", "-auto-approve").Expect(t, 0, "2 destroyed")
+	})
+}
+
 func TestAccAReplacementIsWarnedOfATakenName(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{}, fixed(block("envai_tool", "t", `name = "ours"`, objectSchema)))

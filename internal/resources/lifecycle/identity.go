@@ -74,6 +74,7 @@ func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStat
 	}
 
 	model := r.adopt(object)
+	r.checkFate(s, model, inventory.Imported, &resp.Diagnostics)
 	r.encode(ctx, &resp.State.Raw, model, &resp.Diagnostics)
 	r.setIdentity(ctx, resp.Identity, model)
 	rec.save(ctx, resp.Private, &resp.Diagnostics)

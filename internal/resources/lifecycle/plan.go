@@ -51,6 +51,18 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		if r.kind.Check != nil {
 			r.kind.Check(ctx, s, change)
 		}
+	} else if change.Prior != nil {
+		r.checkFate(s, change.Prior, inventory.Destroyed, &resp.Diagnostics)
+	}
+}
+
+// checkFate stops a plan that imports an object at one address and destroys it
+// at another. Core takes those for two objects, and plans them in either order.
+func (r *managed[M, O]) checkFate(s *session.Session, model *M, fate inventory.Fate, diags *diag.Diagnostics) {
+	if collection, key := r.locate(s, model); !collection.Plan(key, fate) {
+		diags.AddError("This plan both imports and destroys "+r.label(model),
+			"It is already in the state, at an address that the configuration no longer has, so the apply would delete it. "+
+				"Add a `moved` block from the old address to the new, in place of the import.")
 	}
 }
 

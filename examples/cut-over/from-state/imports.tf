@@ -49,6 +49,9 @@ locals {
   }[var.sdk]
   records = try(local.connections[var.connection][var.sdk == "typescript" ? "records" : "resources"], null)
 
+  # A failed check prints the values in its condition, which must not be the file's text.
+  state_is_readable = local.state_text == "" || local.records != null
+
   # Records are keyed KIND:KEY. They outlive definitions, and a write of unknown
   # outcome leaves one with no id. Go may keep no id for a tool that exists.
   import_ids = {
@@ -72,7 +75,7 @@ output "state_file_is_readable" {
   value = null
 
   precondition {
-    condition = local.state_text == "" || local.records != null
+    condition = local.state_is_readable
     error_message = (
       local.connections == null || can(local.connections[var.connection])
       ? "${local.state_file} is not a state file of the ${var.sdk} SDK."

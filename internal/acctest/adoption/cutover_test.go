@@ -75,7 +75,10 @@ func TestAccCutOverReadsUntidyStateFiles(t *testing.T) {
 
 	cli.Write(".envai", "\uFEFF"+strings.ReplaceAll(state, "\n", "\r\n"))
 	cli.Run("plan", "-var=connection=production").Expect(t, 0, "4 to import, 3 to add, 0 to change")
-	cli.Run("plan", "-var=connection=prod").Expect(t, 1, `has no connection "prod"`, `["default","production"]`)
+	refused := cli.Run("plan", "-var=connection=prod").Expect(t, 1, `has no connection "prod"`, `["default","production"]`)
+	if refused.Contains("remote_id") {
+		t.Errorf("the error shows the state file:\n%s", refused.Output)
+	}
 	cli.Run("plan").Expect(t, 0, "Plan: 7 to add", "import {") // no records, so the names are taken
 	cli.Run("plan", "-var=sdk=go", "-var=state_file=.envai").Expect(t, 1, "is not a state file of the go SDK")
 	cli.Write(".envai", "\n")

@@ -125,7 +125,7 @@ func TestAccChatTurnOutcomes(t *testing.T) {
 	for name, phrases := range map[string][]string{
 		"right": {"planner delegates to analyst", "analyst calls query_database", `> {"units":`, "> 12}", "cost $0.1"},
 		"wrong": {
-			"The answer is not as expected", `contains: the answer does not contain "private"`, `not_contains: the answer contains "sorry"`,
+			"The answer is not as expected", "Missed:", `contains: the answer does not contain "private"`, `not_contains: the answer contains "sorry"`,
 			"matches: the answer does not match", "json_schema: the answer is not JSON", `"query_database" was not called`, "cost $0.2, more than $0.1",
 		},
 		"unpriced":  {"cost unknown", "does not know the turn's cost", "no call succeeded", "exit status 3", "no database for ***"},

@@ -26,7 +26,8 @@ type Expectations struct {
 // MissedError lists every expectation that a completed turn did not meet.
 type MissedError []string
 
-func (e MissedError) Error() string { return "  - " + strings.Join(e, "\n  - ") }
+// Error has a heading, because Terraform puts an action's first line after its summary.
+func (e MissedError) Error() string { return "Missed:\n  - " + strings.Join(e, "\n  - ") }
 
 // check takes, for each tool that was called, whether any call of it succeeded.
 func (e Expectations) check(result atp.Result, succeeded map[string]bool) error {

@@ -65,6 +65,12 @@ func wikiSourceKind() lifecycle.Kind[wikiSourceModel, envaiclient.WikiSource] {
 }
 
 func wikiSourceSchema() schema.Schema {
+	limits := timeouts.Attributes(context.Background(), timeouts.Opts{
+		Create:            true,
+		CreateDescription: "How long to wait for the conversion. The default is `20m`.",
+	}).(schema.SingleNestedAttribute)
+	limits.MarkdownDescription = "Time limits, as durations such as `90s` or `1h`."
+
 	return schema.Schema{
 		MarkdownDescription: "A document uploaded to a workspace's wiki. Creating it waits for the conversion, which is billed " +
 			"for PDF, DOCX and audio; the `envai_wiki_sync` action then indexes it. Destroying it withdraws it at once, " +
@@ -92,10 +98,7 @@ func wikiSourceSchema() schema.Schema {
 				Validators: []validator.String{stringvalidator.OneOf(processingConvert, processingOriginal)},
 			},
 			"source_sha256": schema.StringAttribute{MarkdownDescription: "The SHA-256 of the file, in hex.", Computed: true},
-			"timeouts": timeouts.Attributes(context.Background(), timeouts.Opts{
-				Create:            true,
-				CreateDescription: "How long to wait for the conversion. The default is `20m`.",
-			}),
+			"timeouts":      limits,
 		},
 	}
 }

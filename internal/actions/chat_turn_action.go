@@ -41,7 +41,8 @@ func (chatTurnAction) ValidateConfig(ctx context.Context, req action.ValidateCon
 // ModifyPlan refuses what the server's generation cannot do, before anything is applied. It
 // leaves unknown values, and any other error, to the turn, which checks again.
 func (a chatTurnAction) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
-	if !a.handle.Configured() {
+	s := a.handle.Current()
+	if s == nil {
 		return
 	}
 	var chatID, model types.String
@@ -51,7 +52,7 @@ func (a chatTurnAction) ModifyPlan(ctx context.Context, req action.ModifyPlanReq
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("keep_chat"), &keep)...)
 
 	deletesChat := chatID.IsNull() && !keep.IsUnknown() && !keep.ValueBool()
-	err := chatturn.CheckServer(ctx, a.handle.Current().Client, deletesChat, model.ValueString() != "")
+	err := chatturn.CheckServer(ctx, s.Client, deletesChat, model.ValueString() != "")
 	if unsupported, ok := errors.AsType[*chatturn.UnsupportedError](err); ok {
 		resp.Diagnostics.AddAttributeError(path.Root(unsupported.Argument), "Cannot run this chat turn", err.Error())
 	}

@@ -83,13 +83,6 @@ func IsConflict(err error) bool { return hasStatus(err, http.StatusConflict) }
 // IsValidation reports whether the server answered 422.
 func IsValidation(err error) bool { return hasStatus(err, http.StatusUnprocessableEntity) }
 
-// HasCode reports whether Envai's error has this code or type, such as
-// "turn_in_progress".
-func HasCode(err error, code string) bool {
-	e, ok := errors.AsType[*APIError](err)
-	return ok && e.is(code)
-}
-
 // IsOutcomeUnknown reports whether a failed write may have run all the same.
 func IsOutcomeUnknown(err error) bool {
 	e, ok := errors.AsType[*APIError](err)

@@ -65,9 +65,6 @@ func newCollection[T any](api endpoints[T]) *Collection[T] {
 	return &Collection[T]{endpoints: api, entries: map[string]entry[T]{}, keysByName: map[string]map[string]bool{}}
 }
 
-// Key is what Get finds object by.
-func (c *Collection[T]) Key(object T) string { return c.key(object) }
-
 // Get returns an object as this run has seen it, or ErrGone.
 func (c *Collection[T]) Get(ctx context.Context, key string) (T, error) {
 	if c.list == nil {

@@ -106,11 +106,6 @@ type session struct {
 	project       *project // nil until signed in
 }
 
-// ExpireSessions signs everyone out.
-func (s *Server) ExpireSessions() {
-	s.locked(func() { clear(s.sessions) })
-}
-
 func (s *Server) sessionOf(c *call) *session {
 	cookie, err := c.Cookie(sessionCookie)
 	if err != nil {

@@ -36,9 +36,6 @@ func (h *Handle) Set(ctx context.Context, next *Session) {
 // Current is nil during validation, and while the provider block has unknown values.
 func (h *Handle) Current() *Session { return h.current.Load() }
 
-// Configured reports whether there is a session.
-func (h *Handle) Configured() bool { return h.Current() != nil }
-
 // Session returns the session, or adds an error to diags.
 func (h *Handle) Session(diags *diag.Diagnostics) (*Session, bool) {
 	current := h.Current()

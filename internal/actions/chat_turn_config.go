@@ -52,12 +52,14 @@ type expectConfig struct {
 	MaxCostUSD  *float64 `tfsdk:"max_cost_usd"`
 }
 
+// request unifies all text, which may come from file(). An idempotency key is bound to the
+// message, and a stray mark would make not_contains hold for any answer.
 func (c chatTurnConfig) request() (chatturn.Request, error) {
 	timeout, timeoutErr := parseTimeout(cmp.Or(c.Timeout.ValueString(), defaultTurnTimeout))
 	expect, expectErr := c.Expect.expectations()
 	tools := map[string]tooling.Handler{}
 	for name, tool := range c.Tools {
-		tools[name] = tooling.Handler{Command: tool.Command, Env: tool.Env, Output: unified(tool.Output.ValueString())}
+		tools[name] = tooling.Handler{Command: tool.Command, Env: tool.Env, Output: rules.UnifyFile(tool.Output.ValueString())}
 	}
 	return chatturn.Request{
 		WorkspaceID: c.WorkspaceID.ValueString(),
@@ -65,7 +67,7 @@ func (c chatTurnConfig) request() (chatturn.Request, error) {
 		TeamID:      c.TeamID.ValueString(),
 		KeepChat:    c.KeepChat.ValueBool(),
 		Message: envaiclient.Message{
-			Text:           unified(c.Message.ValueString()),
+			Text:           rules.UnifyFile(c.Message.ValueString()),
 			Model:          c.Model.ValueString(),
 			IdempotencyKey: c.IdempotencyKey.ValueString(),
 		},
@@ -77,23 +79,19 @@ func (c chatTurnConfig) request() (chatturn.Request, error) {
 	}, errors.Join(timeoutErr, expectErr)
 }
 
-// unified drops what depends on how a file was saved or checked out. An idempotency key is
-// bound to the message, and a stray mark would make not_contains hold for any answer.
-func unified(text string) string { return rules.UnifyLines(string(rules.TrimBOM([]byte(text)))) }
-
 func (c *expectConfig) expectations() (e chatturn.Expectations, err error) {
 	if c == nil {
 		return e, nil
 	}
 	e = chatturn.Expectations{ToolsCalled: c.ToolsCalled, MaxCostUSD: c.MaxCostUSD}
 	for _, text := range c.Contains {
-		e.Contains = append(e.Contains, unified(text))
+		e.Contains = append(e.Contains, rules.UnifyFile(text))
 	}
 	for _, text := range c.NotContains {
-		e.NotContains = append(e.NotContains, unified(text))
+		e.NotContains = append(e.NotContains, rules.UnifyFile(text))
 	}
 	if c.Matches != nil {
-		e.Matches, err = regexp.Compile(unified(*c.Matches))
+		e.Matches, err = regexp.Compile(rules.UnifyFile(*c.Matches))
 	}
 	if c.JSONSchema != nil && err == nil {
 		e.JSONSchema, err = parseAnswerSchema(*c.JSONSchema)

@@ -98,7 +98,7 @@ func splitMarkdown(file field, text string) (frontMatter, body string, ok bool) 
 		file.faultf("the file is not UTF-8")
 		return "", "", false
 	}
-	text = rules.UnifyLines(string(rules.TrimBOM([]byte(text))))
+	text = rules.UnifyFile(text)
 
 	file.place = &place{line: 1}
 	opened, offset := false, 0

@@ -39,7 +39,7 @@ func DecodeJSON(raw []byte) (any, error) {
 
 // TrimBOM drops the byte order mark that some editors put before UTF-8 text.
 func TrimBOM(text []byte) []byte {
-	return bytes.TrimPrefix(text, []byte("\uFEFF"))
+	return bytes.TrimPrefix(text, []byte(byteOrderMark))
 }
 
 // EncodeJSON writes a decoded value compactly, with sorted keys and with <, &

@@ -30,6 +30,8 @@ var invisible = &unicode.RangeTable{
 	},
 }
 
+const byteOrderMark = "\uFEFF"
+
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // UnifyLines ends every line with LF.
@@ -39,6 +41,10 @@ func UnifyLines(text string) string {
 	}
 	return lineEndings.Replace(text)
 }
+
+// UnifyFile drops what depends on how a file was saved or checked out: its byte
+// order mark and the style of its line endings.
+func UnifyFile(text string) string { return UnifyLines(strings.TrimPrefix(text, byteOrderMark)) }
 
 // CleanText is text as any Envai server may keep it: LF line endings, and
 // nothing blank or invisible (a byte order mark included) at either end.

@@ -30,7 +30,7 @@ func mayTrimTo(written, stored string) bool {
 // howeverSaved is text without what an editor decides: its byte order mark,
 // its line endings and the composition of its accents.
 func howeverSaved(text string) string {
-	return norm.NFC.String(rules.UnifyLines(strings.TrimPrefix(text, "\uFEFF")))
+	return norm.NFC.String(rules.UnifyFile(text))
 }
 
 // sameString compares in NFC, to which Terraform converts every string it sees.

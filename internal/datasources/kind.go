@@ -68,8 +68,7 @@ func selector[M any](config *M) (argument, value string) {
 	if values.Get(config, argument).IsNull() {
 		argument = "name"
 	}
-	chosen, _ := values.Get(config, argument).(interface{ ValueString() string })
-	return argument, chosen.ValueString()
+	return argument, values.GetString(config, argument)
 }
 
 func (k kind[T, M]) readOne(ctx context.Context, s *session.Session, model *M) error {

@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-envai/internal/definitions"
+	"terraform-provider-envai/internal/models"
 )
 
 // Results are built without the framework's reflection, because Terraform calls
@@ -76,8 +77,8 @@ func agentValue(agent definitions.Agent) attr.Value {
 		"system_prompt":          types.StringValue(agent.SystemPrompt),
 		"description":            types.StringValue(agent.Description),
 		"model":                  types.StringValue(agent.Model),
-		"tools_enabled":          namesValue(agent.ServerTools),
-		"external_tools_enabled": namesValue(agent.ClientTools),
+		"tools_enabled":          models.StringSet(agent.ServerTools),
+		"external_tools_enabled": models.StringSet(agent.ClientTools),
 		"permissions":            types.StringValue(agent.Permissions),
 		"config":                 types.StringValue(agent.Config),
 		"can_write_knowledge":    types.BoolValue(agent.CanWriteKnowledge),
@@ -99,14 +100,6 @@ func teamValue(team definitions.Team) attr.Value {
 		"orchestrator_key": types.StringValue(team.OrchestratorKey),
 		"members":          types.ListValueMust(memberType, members),
 	})
-}
-
-func namesValue(names []string) attr.Value {
-	elements := make([]attr.Value, len(names))
-	for i, name := range names {
-		elements[i] = types.StringValue(name)
-	}
-	return types.SetValueMust(types.StringType, elements)
 }
 
 func mapValue[T any](elementType attr.Type, byKey map[string]T, convert func(T) attr.Value) attr.Value {

@@ -49,6 +49,14 @@ func Get[M any](model *M, name string) attr.Value {
 	return value
 }
 
+// GetString returns a string attribute of any form, or "" if it is not known.
+func GetString[M any](model *M, name string) string {
+	if value, ok := Get(model, name).(interface{ ValueString() string }); ok {
+		return value.ValueString()
+	}
+	return ""
+}
+
 // Set replaces one attribute of a model.
 func Set[M any](model *M, name string, value attr.Value) {
 	field(model, name).Set(reflect.ValueOf(value))

@@ -120,7 +120,7 @@ func (r *managed[M, O]) update(ctx context.Context, s *session.Session, prior, p
 // name since, it is gone.
 func (r *managed[M, O]) fetchSame(ctx context.Context, s *session.Session, prior *M, rec *record) (*M, error) {
 	remote, err := r.observe(ctx, s, prior, rec, r.kind.Collection(s.Inventory, prior).Fetch)
-	if err == nil && text(remote, "id") != text(prior, "id") {
+	if err == nil && values.GetString(remote, "id") != values.GetString(prior, "id") {
 		return nil, inventory.ErrGone
 	}
 	return remote, err
@@ -162,7 +162,7 @@ func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, 
 	err := r.delete(ctx, s, prior, rec)
 	if reason, ok := errors.AsType[LeftBehindError](err); ok {
 		resp.Diagnostics.AddWarning("Terraform has forgotten "+r.label(prior)+" without deleting it",
-			fmt.Sprintf("%s It is still on the server, with the id %q.", reason, text(prior, "id")))
+			fmt.Sprintf("%s It is still on the server, with the id %q.", reason, values.GetString(prior, "id")))
 	} else if err != nil {
 		r.report(&resp.Diagnostics, "delete", prior, err)
 	}

@@ -25,7 +25,7 @@ const wayPast = `on_drift = "fail" stops here, and running again will not get pa
 
 // takeFinding is not ok if this process has not refreshed the object.
 func (r *managed[M, O]) takeFinding(prior *M) (found finding[M], ok bool) {
-	stored, _ := r.findings.LoadAndDelete(text(prior, "id"))
+	stored, _ := r.findings.LoadAndDelete(values.GetString(prior, "id"))
 	found, ok = stored.(finding[M])
 	return found, ok
 }

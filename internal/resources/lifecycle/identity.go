@@ -16,6 +16,7 @@ import (
 
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
 )
 
 func (r *managed[M, O]) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
@@ -31,7 +32,7 @@ func (r *managed[M, O]) IdentitySchema(_ context.Context, _ resource.IdentitySch
 func (r *managed[M, O]) setIdentity(ctx context.Context, identity *tfsdk.ResourceIdentity, model *M) {
 	parts := make(map[string]tftypes.Value, len(r.kind.Identity))
 	for _, name := range r.kind.Identity {
-		parts[name] = tftypes.NewValue(tftypes.String, text(model, name))
+		parts[name] = tftypes.NewValue(tftypes.String, values.GetString(model, name))
 	}
 	identity.Raw = tftypes.NewValue(identity.Schema.Type().TerraformType(ctx), parts)
 }
@@ -43,7 +44,7 @@ func (r *managed[M, O]) scope() []string { return r.kind.Identity[:len(r.kind.Id
 func (r *managed[M, O]) importID(model *M, key string) string {
 	var parts []string
 	for _, name := range r.scope() {
-		parts = append(parts, text(model, name))
+		parts = append(parts, values.GetString(model, name))
 	}
 	return strings.Join(append(parts, key), ":")
 }

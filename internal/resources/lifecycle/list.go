@@ -11,6 +11,7 @@ import (
 	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
 )
 
 func (r *managed[M, O]) Listable() bool { return r.kind.Listed != nil }
@@ -37,7 +38,7 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 		for _, object := range objects {
 			model := r.adopt(object)
 			result := req.NewListResult(ctx)
-			result.DisplayName = plaintext.Line(text(model, r.kind.Name), rules.MaxNameLength)
+			result.DisplayName = plaintext.Line(values.GetString(model, r.kind.Name), rules.MaxNameLength)
 			result.Diagnostics, diags = diags, nil // with the first result: Terraform reads none past the limit
 			r.setIdentity(ctx, result.Identity, model)
 			if req.IncludeResource {

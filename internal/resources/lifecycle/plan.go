@@ -148,5 +148,5 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 
 // cleanName is a name as the server will have it.
 func cleanName[M any](model *M, attribute string) string {
-	return rules.CleanText(text(model, attribute))
+	return rules.CleanText(values.GetString(model, attribute))
 }

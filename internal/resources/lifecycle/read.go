@@ -39,7 +39,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 	switch {
 	case rec.Gone && s.FailOnDrift && !r.kind.Expendable && !saved.Gone:
 		// Kept and marked. Only an apply saves the mark, and the plan stops before one.
-		r.findings.Store(text(prior, "id"), finding[M]{gone: true})
+		r.findings.Store(values.GetString(prior, "id"), finding[M]{gone: true})
 	case rec.Gone:
 		if !saved.Gone && !r.kind.Expendable {
 			r.warnGone(prior, &resp.Diagnostics)
@@ -64,12 +64,12 @@ func (r *managed[M, O]) refresh(ctx context.Context, prior, remote *M, resp *res
 	drifted := values.Unheld(prior, remote, r.stored)
 	moved := values.Unheld(prior, remote, r.computed)
 	if len(drifted)+len(moved) == 0 {
-		r.findings.Store(text(prior, "id"), finding[M]{})
+		r.findings.Store(values.GetString(prior, "id"), finding[M]{})
 		return
 	}
 	current := *prior
 	values.Copy(&current, remote, drifted...)
 	values.Copy(&current, remote, moved...)
 	r.encode(ctx, &resp.State.Raw, &current, &resp.Diagnostics)
-	r.findings.Store(text(&current, "id"), finding[M]{lastApplied: prior, drifted: drifted})
+	r.findings.Store(values.GetString(&current, "id"), finding[M]{lastApplied: prior, drifted: drifted})
 }

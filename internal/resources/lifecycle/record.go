@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
 )
 
 const recordKey = "envai"
@@ -58,7 +59,7 @@ func (rec record) save(ctx context.Context, private privateState, diags *diag.Di
 func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *M, rec *record,
 	read func(context.Context, string) (O, error),
 ) (*M, error) {
-	object, readErr := read(ctx, text(prior, r.keyAttribute()))
+	object, readErr := read(ctx, values.GetString(prior, r.keyAttribute()))
 	if readErr != nil && !errors.Is(readErr, inventory.ErrGone) || errors.Is(readErr, inventory.ErrEnded) {
 		return nil, readErr // only its owner is shown an object that has ended
 	}
@@ -74,7 +75,7 @@ func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *
 		return nil, readErr
 	}
 	remote := r.kind.Model(object)
-	if owner != rec.Owner && text(&remote, "id") != text(prior, "id") {
+	if owner != rec.Owner && values.GetString(&remote, "id") != values.GetString(prior, "id") {
 		return nil, wrongOwner(rec.Owner, owner)
 	}
 	rec.Owner = cmp.Or(owner, rec.Owner) // the same id under a new owner is a server upgrade

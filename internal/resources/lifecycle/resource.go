@@ -76,14 +76,6 @@ func (r *managed[M, O]) ValidateConfig(ctx context.Context, req resource.Validat
 	}
 }
 
-// text returns a string attribute of any form.
-func text[M any](model *M, attribute string) string {
-	if value, ok := values.Get(model, attribute).(interface{ ValueString() string }); ok {
-		return value.ValueString()
-	}
-	return ""
-}
-
 func setText[M any](model *M, attribute, value string) {
 	values.Set(model, attribute, types.StringValue(value))
 }
@@ -92,7 +84,7 @@ func (r *managed[M, O]) keyAttribute() string { return r.kind.Identity[len(r.kin
 
 // locate finds an object that is in state, and tells the inventory that it is.
 func (r *managed[M, O]) locate(s *session.Session, model *M) (collection *inventory.Collection[O], key string) {
-	collection, key = r.kind.Collection(s.Inventory, model), text(model, r.keyAttribute())
+	collection, key = r.kind.Collection(s.Inventory, model), values.GetString(model, r.keyAttribute())
 	collection.Claim(key)
 	return collection, key
 }
@@ -100,7 +92,7 @@ func (r *managed[M, O]) locate(s *session.Session, model *M) (collection *invent
 // label names an object in a message: agent "researcher".
 func (r *managed[M, O]) label(model *M) string {
 	for _, attribute := range []string{"name", "path", "source", "id"} {
-		if _, has := r.kind.Schema.Attributes[attribute]; has && text(model, attribute) != "" {
+		if _, has := r.kind.Schema.Attributes[attribute]; has && values.GetString(model, attribute) != "" {
 			return fmt.Sprintf("%s %q", r.kind.Noun, plaintext.Diagnostic(cleanName(model, attribute)))
 		}
 	}
@@ -108,5 +100,5 @@ func (r *managed[M, O]) label(model *M) string {
 		return r.kind.Noun
 	}
 	// It has no id yet and nothing like a name.
-	return fmt.Sprintf("%s with %s %q in %s", r.kind.Noun, r.kind.Name, text(model, r.kind.Name), text(model, r.scope()[0]))
+	return fmt.Sprintf("%s with %s %q in %s", r.kind.Noun, r.kind.Name, values.GetString(model, r.kind.Name), values.GetString(model, r.scope()[0]))
 }

@@ -18,7 +18,10 @@ const (
 	MaxListBytes   = 128 << 20
 )
 
-var errCutOff = errors.New("the reply was cut off")
+var (
+	errCutOff   = errors.New("the reply was cut off")
+	errTooLarge = errors.New("the reply is larger than the limit")
+)
 
 // object is something the API returns. It is complete when it has the fields
 // that tell it from some other server's JSON.
@@ -86,7 +89,7 @@ func decode[T object](ctx context.Context, c *Client, r *request, limit int64) (
 }
 
 func readBody(resp *http.Response, limit int64) ([]byte, error) {
-	tooLarge := fmt.Errorf("the reply is larger than the limit of %d MiB", limit>>20)
+	tooLarge := fmt.Errorf("%w of %d MiB", errTooLarge, limit>>20)
 	if resp.ContentLength > limit {
 		return nil, tooLarge
 	}

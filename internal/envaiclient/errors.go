@@ -7,10 +7,9 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
-
-	"github.com/hashicorp/go-retryablehttp"
 )
 
 const (
@@ -97,6 +96,9 @@ func IsTransient(err error) bool {
 	return ok && e.transient
 }
 
+// IsTooLarge reports whether a reply was over [MaxObjectBytes] or [MaxListBytes].
+func IsTooLarge(err error) bool { return errors.Is(err, errTooLarge) }
+
 // IsUnsupported reports whether the server's generation lacks the feature.
 func IsUnsupported(err error) bool {
 	_, ok := errors.AsType[*unsupportedError](err)
@@ -148,11 +150,21 @@ func (c *Client) refusal(r *request, resp *http.Response) *APIError {
 	switch e.Status {
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		e.transient = true
-		// With no bounds of its own, this gives Retry-After or zero.
-		e.retryAfter = max(0, retryablehttp.DefaultBackoff(0, 0, 0, resp))
+		e.retryAfter = parseRetryAfter(resp.Header.Get("Retry-After"))
 	}
 	e.mayHaveRun = r.isWrite() && (e.Status == http.StatusSeeOther || e.Status >= 500 && !e.is("gateway_draining"))
 	return e
+}
+
+// parseRetryAfter reads a number of seconds or a date. Anything else gives zero.
+func parseRetryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil || errors.Is(err, strconv.ErrRange) {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return max(0, time.Until(date))
+	}
+	return 0
 }
 
 // readEnvelope takes what it can from {"error": {...}}.

@@ -36,13 +36,13 @@ var (
 type Provider struct {
 	version string
 	handle  session.Handle
-	server  *actions.Server
+	server  *server
 }
 
 // New returns a provider that is not configured yet.
 func New(version string) *Provider {
 	p := &Provider{version: version}
-	p.server = actions.NewServer(providerserver.NewProtocol6(p)())
+	p.server = newServer(providerserver.NewProtocol6(p)())
 	return p
 }
 

@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-
-	"terraform-provider-envai/internal/actions"
 )
 
 // QuietServer is Server for a run whose logs nobody reads.
@@ -15,7 +13,7 @@ import (
 // each object get a context with nothing in it.
 func (p *Provider) QuietServer() tfprotov6.ProviderServer { return quietServer{p.server} }
 
-type quietServer struct{ *actions.Server }
+type quietServer struct{ *server }
 
 func quietly[Request, Response any](ctx context.Context, req Request, call func(context.Context, Request) (Response, error)) (Response, error) {
 	bare, cancel := context.WithCancel(context.Background())
@@ -25,21 +23,21 @@ func quietly[Request, Response any](ctx context.Context, req Request, call func(
 }
 
 func (s quietServer) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	return quietly(ctx, req, s.Server.ValidateResourceConfig)
+	return quietly(ctx, req, s.server.ValidateResourceConfig)
 }
 
 func (s quietServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	return quietly(ctx, req, s.Server.UpgradeResourceState)
+	return quietly(ctx, req, s.server.UpgradeResourceState)
 }
 
 func (s quietServer) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	return quietly(ctx, req, s.Server.ReadResource)
+	return quietly(ctx, req, s.server.ReadResource)
 }
 
 func (s quietServer) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	return quietly(ctx, req, s.Server.PlanResourceChange)
+	return quietly(ctx, req, s.server.PlanResourceChange)
 }
 
 func (s quietServer) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	return quietly(ctx, req, s.Server.ApplyResourceChange)
+	return quietly(ctx, req, s.server.ApplyResourceChange)
 }

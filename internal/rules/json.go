@@ -34,7 +34,7 @@ func DecodeJSON(raw []byte) (any, error) {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("line %d: text follows the JSON value", lineAt(raw, decoder.InputOffset()))
 	}
-	return value, checkBounds(value, MaxJSONDepth)
+	return value, CheckJSON(value)
 }
 
 // TrimBOM drops the byte order mark that some editors put before UTF-8 text.
@@ -63,6 +63,10 @@ func lineAt(raw []byte, offset int64) int {
 	return 1 + bytes.Count(raw[:min(int(offset), len(raw))], []byte("\n"))
 }
 
+// CheckJSON applies the limits of [DecodeJSON] to a value that was decoded
+// another way. Call it before a schema validates such a value.
+func CheckJSON(value any) error { return checkBounds(value, MaxJSONDepth) }
+
 func checkBounds(value any, levelsLeft int) error {
 	var children []any
 	switch value := value.(type) {
@@ -71,10 +75,7 @@ func checkBounds(value any, levelsLeft int) error {
 	case []any:
 		children = value
 	case json.Number:
-		if _, err := value.Float64(); err != nil {
-			return fmt.Errorf("the number %.40s is too large for the server to store", value)
-		}
-		return nil
+		return CheckNumber(value)
 	default:
 		return nil
 	}

@@ -27,6 +27,9 @@ func CompileToolSchema(raw []byte) (*jsonschema.Schema, error) {
 
 // CompileSchema compiles a decoded JSON Schema. It reads no file and no URL.
 func CompileSchema(document any) (*jsonschema.Schema, error) {
+	if err := CheckJSON(document); err != nil {
+		return nil, err
+	}
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
 	compiler.UseRegexpEngine(compileECMAScript)

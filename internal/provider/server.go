@@ -1,4 +1,4 @@
-package actions
+package provider
 
 import (
 	"context"
@@ -18,22 +18,22 @@ type frameworkServer interface {
 	tfprotov6.ProviderServerWithListResource
 }
 
-// Server is the framework's server, with what actions need and it (1.19) lacks.
-type Server struct {
+// server is the framework's server, with what actions need and it (1.19) lacks.
+type server struct {
 	frameworkServer
 	// running is a wait group whose wait can be given up.
 	running  *semaphore.Weighted
 	stopping atomic.Bool
 }
 
-// NewServer wraps a server made by the framework.
-func NewServer(server tfprotov6.ProviderServer) *Server {
-	return &Server{frameworkServer: server.(frameworkServer), running: semaphore.NewWeighted(math.MaxInt64)}
+// newServer wraps a server made by the framework.
+func newServer(framework tfprotov6.ProviderServer) *server {
+	return &server{frameworkServer: framework.(frameworkServer), running: semaphore.NewWeighted(math.MaxInt64)}
 }
 
 // ValidateActionConfig lets write-only arguments through. The framework refuses them in every
 // action as if Terraform were older than 1.11, though no Terraform that old has actions.
-func (s *Server) ValidateActionConfig(ctx context.Context, req *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error) {
+func (s *server) ValidateActionConfig(ctx context.Context, req *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error) {
 	resp, err := s.frameworkServer.ValidateActionConfig(ctx, req)
 	if resp != nil {
 		resp.Diagnostics = slices.DeleteFunc(resp.Diagnostics, func(d *tfprotov6.Diagnostic) bool {
@@ -45,7 +45,7 @@ func (s *Server) ValidateActionConfig(ctx context.Context, req *tfprotov6.Valida
 
 // revalidate returns a configuration's errors. Terraform validates an action only once, while
 // every variable and every reference is still unknown.
-func (s *Server) revalidate(ctx context.Context, actionType string, config *tfprotov6.DynamicValue) ([]*tfprotov6.Diagnostic, error) {
+func (s *server) revalidate(ctx context.Context, actionType string, config *tfprotov6.DynamicValue) ([]*tfprotov6.Diagnostic, error) {
 	resp, err := s.ValidateActionConfig(ctx, &tfprotov6.ValidateActionConfigRequest{ActionType: actionType, Config: config})
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (s *Server) revalidate(ctx context.Context, actionType string, config *tfpr
 }
 
 // PlanAction first validates the values that the plan knows.
-func (s *Server) PlanAction(ctx context.Context, req *tfprotov6.PlanActionRequest) (*tfprotov6.PlanActionResponse, error) {
+func (s *server) PlanAction(ctx context.Context, req *tfprotov6.PlanActionRequest) (*tfprotov6.PlanActionResponse, error) {
 	if invalid, err := s.revalidate(ctx, req.ActionType, req.Config); err != nil || len(invalid) > 0 {
 		return &tfprotov6.PlanActionResponse{Diagnostics: invalid}, err
 	}
@@ -65,7 +65,7 @@ func (s *Server) PlanAction(ctx context.Context, req *tfprotov6.PlanActionReques
 
 // InvokeAction first validates the final values. It counts an action as running until it
 // returns, even if nobody is listening.
-func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error) {
+func (s *server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error) {
 	if invalid, err := s.revalidate(ctx, req.ActionType, req.Config); err != nil || len(invalid) > 0 {
 		refusal := tfprotov6.InvokeActionEvent{Type: tfprotov6.CompletedInvokeActionEventType{Diagnostics: invalid}}
 		return &tfprotov6.InvokeActionServerStream{Events: slices.Values([]tfprotov6.InvokeActionEvent{refusal})}, err
@@ -89,14 +89,14 @@ func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 
 // StopProvider answers only when the actions have cleaned up. A progress message in flight at
 // Ctrl-C makes Terraform abandon the action, and then this call is all that it still waits for.
-func (s *Server) StopProvider(ctx context.Context, req *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
+func (s *server) StopProvider(ctx context.Context, req *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
 	s.stopping.Store(true)
 	defer s.Wait(ctx)
 	return s.frameworkServer.StopProvider(ctx, req)
 }
 
 // Wait returns when no action is running, or when ctx ends.
-func (s *Server) Wait(ctx context.Context) {
+func (s *server) Wait(ctx context.Context) {
 	if s.running.Acquire(ctx, math.MaxInt64) == nil {
 		s.running.Release(math.MaxInt64)
 	}

@@ -16,6 +16,10 @@ builds:
     id: sandbox
     main: ./cmd/envai-sandbox
     binary: envai-sandbox
+  - <<: *build
+    id: envai-tf
+    main: ./cmd/envai-tf
+    binary: envai-tf
 
 archives:
   - id: provider
@@ -23,7 +27,8 @@ archives:
     formats: [zip]
     name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
     files: [LICENSE]
-  - id: sandbox
+  - &command_archive
+    id: sandbox
     ids: [sandbox]
     formats: [tar.gz]
     format_overrides:
@@ -31,7 +36,12 @@ archives:
         formats: [zip]
     name_template: "envai-sandbox_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
     files: [LICENSE]
+  - <<: *command_archive
+    id: envai-tf
+    ids: [envai-tf]
+    name_template: "envai-tf_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
 
+# The registry reads this file, so it lists only the provider's archives.
 checksum:
   ids: [provider]
   name_template: "{{ .ProjectName }}_{{ .Version }}_SHA256SUMS"
@@ -40,7 +50,15 @@ checksum:
       name_template: "{{ .ProjectName }}_{{ .Version }}_manifest.json"
 
 signs:
-  - artifacts: checksum
+  # GoReleaser writes only one checksum file. This step gives each of the other archives its own.
+  - id: command-checksums
+    artifacts: archive
+    ids: [sandbox, envai-tf]
+    cmd: scripts/checksum.sh
+    args: ["${artifact}"]
+    signature: "${artifact}.sha256"
+  - id: provider
+    artifacts: checksum
     stdin: "{{ .Env.GPG_PASSPHRASE }}"
     args: [--batch, --pinentry-mode=loopback, --passphrase-fd=0, --output, "${signature}", --detach-sign, "${artifact}"]
 

@@ -6,7 +6,8 @@ export CHECKPOINT_DISABLE := 1
 
 NEED := scripts/install-tools.sh
 PLUGIN_DIR = $(HOME)/.terraform.d/plugins/terraform.local/envai/envai/$(VERSION)/$(shell go env GOOS)_$(shell go env GOARCH)
-ACCEPTANCE := TF_ACC=1 ENVAI_TEST_PROVIDER="$(CURDIR)/bin/terraform-provider-envai" go test -count=1
+BIN_DIR ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
+ACCEPTANCE := TF_ACC=1 ENVAI_TEST_PROVIDER="$(CURDIR)/bin/terraform-provider-envai" ENVAI_TEST_ENVAI_TF="$(CURDIR)/bin/envai-tf" go test -count=1
 TFPLUGINDOCS := go tool -modfile=tools/go.mod tfplugindocs
 # The packages that share memory between goroutines and run no CLI.
 CONCURRENT := ./internal/atp ./internal/chatturn ./internal/envaiclient ./internal/inventory ./internal/sandbox/... ./internal/tooling
@@ -17,16 +18,17 @@ SEEDS ?= 200
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-build: ## Build the provider and the sandbox into bin/
-	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ . ./cmd/envai-sandbox
+build: ## Build the provider, envai-tf and the sandbox into bin/
+	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ . ./cmd/envai-tf ./cmd/envai-sandbox
 
 demo: build ## Watch Terraform manage a team of agents in a local sandbox
 	@$(NEED) terraform
 	@scripts/demo.sh
 
-install: build ## Put the provider where `terraform init` and `tofu init` find it
-	mkdir -p "$(PLUGIN_DIR)"
+install: build ## Put the provider where `terraform init` and `tofu init` find it, and envai-tf in BIN_DIR
+	mkdir -p "$(PLUGIN_DIR)" "$(BIN_DIR)"
 	install bin/terraform-provider-envai "$(PLUGIN_DIR)/terraform-provider-envai_v$(VERSION)"
+	install bin/envai-tf "$(BIN_DIR)/envai-tf"
 
 test: build ## Run the unit and acceptance tests (TESTFLAGS='-run Drift' narrows them)
 	@$(NEED) terraform tofu initdb jq
@@ -68,3 +70,4 @@ docs: ## Generate docs/ from the schemas, templates/ and examples/
 snapshot: ## Build unsigned release archives for every platform into dist/
 	@$(NEED) goreleaser
 	VERSION=$(VERSION) goreleaser release --snapshot --clean --skip=sign $(SNAPSHOTFLAGS)
+	shopt -s nullglob; scripts/checksum.sh dist/envai-*.{tar.gz,zip}

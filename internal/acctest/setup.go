@@ -86,20 +86,25 @@ func findCLI(name, oldest string) (string, error) {
 	return program, nil
 }
 
-// providerExecutable is the one that `make test` built, or else one built now.
 var providerExecutable = sync.OnceValues(func() (string, error) {
-	if built := os.Getenv(testVariable + "PROVIDER"); built != "" {
+	return builtExecutable("PROVIDER", ".", "terraform-provider-envai")
+})
+
+// builtExecutable returns the program that `make test` built and named in the variable
+// ENVAI_TEST_<variable>. Without the variable, it builds the package now.
+func builtExecutable(variable, pkg, name string) (string, error) {
+	if built := os.Getenv(testVariable + variable); built != "" {
 		return built, nil
 	}
 	// A path per test binary keeps packages that run at once apart, and a lasting one lets go skip the link.
-	executable := Path(".tools/acctest/" + filepath.Base(os.Args[0]) + "/terraform-provider-envai")
-	build := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-s -w", "-o", executable, ".")
+	executable := Path(".tools/acctest/" + filepath.Base(os.Args[0]) + "/" + name)
+	build := exec.CommandContext(context.Background(), "go", "build", "-ldflags=-s -w", "-o", executable, pkg)
 	build.Dir = Path(".")
 	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building the provider: %w\n%s", err, output)
+		return "", fmt.Errorf("building %s: %w\n%s", name, err, output)
 	}
 	return executable, nil
-})
+}
 
 // isolateProcess rewrites the process's environment, once and for all tests,
 // because terraform-plugin-testing and the provider it serves read nothing else.

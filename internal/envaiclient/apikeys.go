@@ -34,32 +34,22 @@ type APIKeyFields struct {
 }
 
 // ListAPIKeys returns every key, without tokens.
-func (c *Client) ListAPIKeys(ctx context.Context) (keys []APIKey, err error) {
-	err = c.asKeyManager(ctx, func(manager credential) error {
-		keys, err = list[APIKey](ctx, c, c.call("listApiKeys", "GET /api-keys").as(manager))
-		return err
-	})
-	return keys, err
+func (c *Client) ListAPIKeys(ctx context.Context) ([]APIKey, error) {
+	return list[APIKey](ctx, c, c.call("listApiKeys", "GET /api-keys").as(keyManager))
 }
 
 // CreateAPIKey makes a key and returns it with its token.
 func (c *Client) CreateAPIKey(ctx context.Context, fields APIKeyFields) (APIKey, error) {
-	var key newAPIKey
-	err := c.asKeyManager(ctx, func(manager credential) (err error) {
-		r := c.call("createApiKey", "POST /api-keys").as(manager).json(fields)
-		if fields.ExpiresIn != nil && *fields.ExpiresIn == "1h" {
-			r.currentOnly(`keys that expire in "1h"`)
-		}
-		key, err = one[newAPIKey](ctx, c, r)
-		return err
-	})
+	r := c.call("createApiKey", "POST /api-keys").as(keyManager).json(fields)
+	if fields.ExpiresIn != nil && *fields.ExpiresIn == "1h" {
+		r.currentOnly(`keys that expire in "1h"`)
+	}
+	key, err := one[newAPIKey](ctx, c, r)
 	c.secrets.add(key.Token)
 	return key.APIKey, err
 }
 
 // RevokeAPIKey ends a key's use at once.
 func (c *Client) RevokeAPIKey(ctx context.Context, id string) error {
-	return c.asKeyManager(ctx, func(manager credential) error {
-		return c.noContent(ctx, c.call("deleteApiKey", "DELETE /api-keys/{}", id).as(manager))
-	})
+	return c.noContent(ctx, c.call("deleteApiKey", "DELETE /api-keys/{}", id).as(keyManager))
 }

@@ -1,5 +1,5 @@
-// Package envaiclient calls the Envai Teams HTTP API, in both its current and
-// its 65-operation generation. It knows nothing of Terraform.
+// Package envaiclient calls the Envai Teams HTTP API, both the current one and
+// the older one (without projects). It knows nothing of Terraform.
 //
 // Reads are retried. A write is sent again only when it certainly did not run
 // or an idempotency key makes that safe; otherwise its error satisfies
@@ -19,8 +19,20 @@ import (
 	"time"
 )
 
-// Client is safe for concurrent use.
+// Client works in one project, or in none if it has only a login. It is safe
+// for concurrent use.
 type Client struct {
+	*connection
+
+	// projectID is empty if only the API key can tell the project.
+	projectID string
+	// apiKey is empty if the project is reached through the login.
+	apiKey   string
+	identity identity
+}
+
+// connection is what the clients of all projects share.
+type connection struct {
 	config    Config
 	origin    *url.URL
 	jwksURL   *url.URL
@@ -28,7 +40,6 @@ type Client struct {
 
 	secrets  secrets
 	throttle throttle
-	identity identity
 	login    login
 	features atomic.Pointer[[]string]
 }
@@ -39,7 +50,7 @@ func New(config Config) (*Client, error) {
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	// Either may come straight from a file.
 	config.APIKey, config.CACertPEM = trimFileText(config.APIKey), trimFileText(config.CACertPEM)
-	c := &Client{config: config}
+	c := &Client{connection: &connection{config: config}, projectID: config.ProjectID, apiKey: config.APIKey}
 	c.identity.claims = readClaims(config.APIKey)
 
 	var err error
@@ -48,6 +59,9 @@ func New(config Config) (*Client, error) {
 	}
 	if c.jwksURL, err = config.jwksURL(c.origin); err != nil {
 		return nil, err
+	}
+	if generationOf(c.projectID) != Current {
+		c.projectID = "" // The older API takes no project header.
 	}
 	if err = cmp.Or(config.checkCredentials(c.identity.claims), config.checkHeaders(), config.checkLimits()); err != nil {
 		return nil, err

@@ -30,7 +30,8 @@ type Config struct {
 	BaseURL   string
 	APIKey    string
 	ProjectID string
-	// Email and Password are used only to manage API keys.
+	// Email and Password are a login. It is used for what no key may do, and in
+	// every project that APIKey does not belong to.
 	Email    string
 	Password string
 	// AllowHTTP permits plain HTTP to hosts other than loopback.
@@ -102,9 +103,7 @@ func (c Config) checkCredentials(key claims) error {
 	case (c.Email == "") != (c.Password == ""):
 		return &ConfigError{"login", "needs both an email and a password"}
 	case c.APIKey == "" && c.Email == "":
-		return &ConfigError{"api_key", "is missing"}
-	case c.APIKey == "" && c.ProjectID == "":
-		return &ConfigError{"project_id", "is needed when there is a login and no api_key"}
+		return &ConfigError{"api_key", "is missing: set it or ENVAI_API_KEY, or set login"}
 	case !isVisibleASCII(c.APIKey):
 		return &ConfigError{"api_key", "holds a space, a line break or another character that no key has"}
 	case c.ProjectID == "" || c.ProjectID == key.Owner:
@@ -112,7 +111,7 @@ func (c Config) checkCredentials(key claims) error {
 	case generationOf(c.ProjectID) != Current || !isVisibleASCII(c.ProjectID):
 		return &ConfigError{"project_id", "must be a project's id, which starts with prj_"}
 	case generationOf(key.Owner) == Operations65:
-		return &ConfigError{"project_id", "cannot be used: api_key is from the 65-operation API, which has no projects"}
+		return &ConfigError{"project_id", "cannot be used: api_key is from the older API (without projects)"}
 	case key.Owner != "":
 		return &ConfigError{"project_id", fmt.Sprintf("is %q, but api_key belongs to %q", c.ProjectID, key.Owner)}
 	}

@@ -45,7 +45,6 @@ func TestConfigErrors(t *testing.T) {
 		{"api_key", func(c *Config) { c.APIKey = "" }},
 		{"api_key", func(c *Config) { c.APIKey = "hunter2\nhunter2" }},
 		{"login", func(c *Config) { c.Password = "hunter2" }},
-		{"project_id", func(c *Config) { c.APIKey, c.Email, c.Password = "", "a@example.com", "hunter2" }},
 		{"project_id", func(c *Config) { c.ProjectID = "prj_other" }},
 		{"project_id", func(c *Config) { c.APIKey, c.ProjectID = "opaque", "hunter2" }},
 		{"project_id", func(c *Config) { c.APIKey, c.ProjectID = userKey, testProject }},

@@ -90,20 +90,20 @@ func (i *identity) observe(owner string) {
 func (c *Client) UsesKey(id, token string) bool {
 	_, ulid, _ := strings.Cut(strings.ToLower(id), "_")
 	return token != "" && token == c.config.APIKey ||
-		strings.EqualFold(id, c.identity.claims.KeyID) ||
+		strings.EqualFold(id, readClaims(c.config.APIKey).KeyID) ||
 		strings.HasPrefix(strings.ToLower(c.config.APIKey), "envai_sk_"+ulid)
 }
 
 func (c *Client) knownOwner() string {
-	owner := cmp.Or(c.identity.claims.Owner, c.config.ProjectID)
-	if observed := c.identity.observed.Load(); owner == "" && observed != nil {
+	owner := cmp.Or(c.identity.claims.Owner, c.projectID)
+	if observed := c.identity.observed.Load(); owner == "" && observed != nil && c.HasAPIKey() {
 		return *observed
 	}
 	return owner
 }
 
 // Owner returns the id of the project or user that the credential acts for. It
-// is "" when the key does not say and owns nothing yet.
+// is "" when the key does not say and owns nothing yet, or when a login has no project.
 func (c *Client) Owner(ctx context.Context) (string, error) {
 	_, err := c.Generation(ctx)
 	return c.knownOwner(), err
@@ -131,6 +131,9 @@ func (c *Client) projectFor(ctx context.Context, feature string) (string, error)
 	if project := c.knownOwner(); project != "" {
 		return project, nil
 	}
+	if !c.HasAPIKey() {
+		return "", ErrNoProject
+	}
 	return "", errors.New("cannot tell which project the API key belongs to: set project_id")
 }
 
@@ -147,6 +150,9 @@ func (c *Client) requireCurrent(ctx context.Context, feature string) error {
 func (c *Client) Generation(ctx context.Context) (Generation, error) {
 	if generation := generationOf(c.knownOwner()); generation != UnknownGeneration {
 		return generation, nil
+	}
+	if !c.HasAPIKey() {
+		return Current, nil // A login alone works only with projects.
 	}
 	c.identity.mu.Lock()
 	defer c.identity.mu.Unlock()

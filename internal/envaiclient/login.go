@@ -5,75 +5,126 @@ import (
 	"errors"
 	"net/http"
 	"net/http/cookiejar"
-	"net/url"
 	"sync"
+	"sync/atomic"
+	"time"
 )
 
-const statusCSRFMismatch = 419
+const (
+	statusCSRFMismatch = 419
+	// maxUnusableSessions stops the client from signing in once for each call
+	// when the server refuses every session, as behind a proxy that drops cookies.
+	maxUnusableSessions = 2
+)
 
-var errNoLogin = errors.New("this server lets only a signed-in person manage API keys: " +
+// ErrNoLogin is the error of a call that only a signed-in person can make,
+// when the client has no login.
+var ErrNoLogin = errors.New("the server allows this only to a signed-in person, not to an API key: " +
 	"set login in the provider block, or ENVAI_EMAIL and ENVAI_PASSWORD")
 
-// login is a person's cookie session. Calls on it run one at a time, because
-// any reply may replace the cookie or the CSRF token.
+// HasLogin reports whether the client can sign in as a person.
+func (c *Client) HasLogin() bool { return c.config.Email != "" }
+
+// login is a person's sign-in, which the clients of all projects share.
 type login struct {
-	mu       sync.Mutex
-	signedIn bool
-	// failure is kept so that a wrong password is tried once, not per resource.
-	failure error
-	cookies *cookiejar.Jar
-	csrf    string
+	mu      sync.Mutex // held while signing in or out
+	session *cookieSession
+	// unusable counts the latest sessions that ended before any call succeeded.
+	unusable int
+
+	failure  error
+	failedAt time.Time
+	// refused is set when the server rejected the sign-in. It is not tried
+	// again, because repeating a wrong password can lock the account.
+	refused bool
 }
 
-func (l *login) authorize(req *http.Request) {
-	for _, cookie := range l.cookies.Cookies(req.URL) {
+// cookieSession is one sign-in. Calls on it run in parallel.
+type cookieSession struct {
+	cookies *cookiejar.Jar
+	worked  atomic.Bool
+
+	renewing sync.Mutex // held while the CSRF token is fetched
+	csrf     atomic.Pointer[string]
+}
+
+func (s *cookieSession) authorize(req *http.Request) {
+	for _, cookie := range s.cookies.Cookies(req.URL) {
 		req.AddCookie(cookie)
 	}
-	if l.csrf != "" && req.Method != http.MethodGet {
-		req.Header.Set(csrfHeader, l.csrf)
+	if csrf := s.csrf.Load(); csrf != nil && req.Method != http.MethodGet {
+		req.Header.Set(csrfHeader, *csrf)
 	}
 }
 
-func (l *login) remember(from *url.URL, resp *http.Response) []*http.Cookie {
-	cookies := resp.Cookies()
-	l.cookies.SetCookies(from, cookies)
-	return cookies
+// sendSignedIn runs send with r in the person's session. If the session has
+// expired it signs in again and repeats r, which the server has not run.
+func (c *Client) sendSignedIn(ctx context.Context, r *request, send func() error) error {
+	var expired *cookieSession
+	for {
+		session, err := c.currentSession(ctx, expired)
+		if err != nil {
+			return err
+		}
+		r.session = session
+		err = c.withCSRF(ctx, session, send)
+		if !hasStatus(err, http.StatusUnauthorized) && !hasStatus(err, statusCSRFMismatch) {
+			session.worked.Store(true)
+			return err
+		}
+		if expired != nil || IsOutcomeUnknown(err) {
+			return err
+		}
+		expired = session
+	}
 }
 
-// asKeyManager runs send with the credential that may manage API keys.
-func (c *Client) asKeyManager(ctx context.Context, send func(credential) error) error {
-	generation, err := c.Generation(ctx)
-	switch {
-	case err != nil:
-		return err
-	case generation == Operations65:
-		return send(bearerKey)
-	case c.config.Email == "":
-		return errNoLogin
-	}
-	if _, err := c.ProjectID(ctx); err != nil {
-		return err
-	}
-
-	c.login.mu.Lock()
-	defer c.login.mu.Unlock()
-	if !c.login.signedIn && c.login.failure == nil {
-		if err := c.signIn(ctx); err != nil {
-			c.login.failure = prerequisiteError("signing in with login", err)
+// currentSession returns the session, and signs in if there is none or if it
+// is the expired one. Calls that wait for one sign-in share its result.
+func (c *Client) currentSession(ctx context.Context, expired *cookieSession) (*cookieSession, error) {
+	asked := time.Now()
+	l := &c.login
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if expired != nil && l.session == expired {
+		if l.unusable++; expired.worked.Load() {
+			l.unusable = 0
+		}
+		if l.unusable < maxUnusableSessions {
+			l.session = nil
 		}
 	}
-	if c.login.failure != nil {
-		return c.login.failure
+	if l.session != nil {
+		return l.session, nil
 	}
-	return c.withCSRF(ctx, func() error { return send(loginCookie) })
+	if l.refused || l.failedAt.After(asked) {
+		return nil, l.failure
+	}
+
+	session, err := c.signIn(ctx)
+	if err == nil {
+		l.session = session
+		return session, nil
+	}
+	failure := prerequisiteError("signing in with login", err)
+	if ctx.Err() == nil {
+		l.failure, l.failedAt, l.refused = failure, time.Now(), isRefusedSignIn(err)
+	}
+	return nil, failure
 }
 
-// withCSRF runs send, and once more with a fresh token if the server refused the old one.
-func (c *Client) withCSRF(ctx context.Context, send func() error) error {
-	if err := send(); !hasStatus(err, statusCSRFMismatch) {
+func isRefusedSignIn(err error) bool {
+	e, ok := errors.AsType[*APIError](err)
+	return ok && e.Status/100 == 4 && !e.transient && e.Status != statusCSRFMismatch
+}
+
+// withCSRF runs send, and once more with a new token if the server refused the old one.
+func (c *Client) withCSRF(ctx context.Context, session *cookieSession, send func() error) error {
+	used := session.csrf.Load()
+	if err := send(); !hasStatus(err, statusCSRFMismatch) || IsOutcomeUnknown(err) {
 		return err
 	}
-	if err := c.refreshCSRF(ctx); err != nil {
+	if err := c.renewCSRF(ctx, session, used); err != nil {
 		return prerequisiteError("renewing the CSRF token", err)
 	}
 	return send()
@@ -85,48 +136,71 @@ type csrfToken struct {
 
 func (t csrfToken) complete() bool { return t.Token != "" && isVisibleASCII(t.Token) }
 
-func (c *Client) refreshCSRF(ctx context.Context) error {
-	csrf, err := one[csrfToken](ctx, c, c.call("getCsrfToken", "GET /auth/csrf").as(loginCookie))
+// renewCSRF replaces the stale token, unless another call already has.
+func (c *Client) renewCSRF(ctx context.Context, session *cookieSession, stale *string) error {
+	session.renewing.Lock()
+	defer session.renewing.Unlock()
+	if session.csrf.Load() != stale {
+		return nil
+	}
+	csrf, err := one[csrfToken](ctx, c, c.call("getCsrfToken", "GET /auth/csrf").within(session))
 	if err != nil {
 		return err
 	}
 	c.secrets.addParts(csrf.Token)
-	c.login.csrf = csrf.Token
+	session.csrf.Store(&csrf.Token)
 	return nil
 }
 
-type person struct {
+// within makes r a step of signing in or out, which never starts another sign-in.
+func (r *request) within(session *cookieSession) *request {
+	r.session = session
+	return r.as(noCredential)
+}
+
+type signedInUser struct {
 	ID string `json:"id"`
 }
 
-func (p person) complete() bool { return p.ID != "" }
+func (u signedInUser) complete() bool { return u.ID != "" }
 
-func (c *Client) signIn(ctx context.Context) (err error) {
-	if c.login.cookies, err = cookiejar.New(nil); err != nil {
+func (c *Client) signIn(ctx context.Context) (*cookieSession, error) {
+	cookies, err := cookiejar.New(nil)
+	if err != nil {
+		return nil, err
+	}
+	session := &cookieSession{cookies: cookies}
+	if err := c.renewCSRF(ctx, session, nil); err != nil {
+		return nil, err
+	}
+	r := c.call("login", "POST /auth/login").within(session).
+		json(map[string]string{"email": c.config.Email, "password": c.config.Password})
+	r.repeatable = true // At worst, a session that nobody uses is left to expire.
+	send := func() error {
+		_, err := one[signedInUser](ctx, c, r)
 		return err
 	}
-	if err := c.refreshCSRF(ctx); err != nil {
-		return err
+	// A sign-in whose reply was lost may have used up the token.
+	if err = send(); hasStatus(err, statusCSRFMismatch) {
+		if err = c.renewCSRF(ctx, session, session.csrf.Load()); err == nil {
+			err = send()
+		}
 	}
-	body := map[string]string{"email": c.config.Email, "password": c.config.Password}
-	if err := c.withCSRF(ctx, func() error {
-		_, err := one[person](ctx, c, c.call("login", "POST /auth/login").as(loginCookie).json(body))
-		return err
-	}); err != nil {
-		return err
+	if err != nil {
+		return nil, err
 	}
-	c.login.signedIn = true
-	return c.refreshCSRF(ctx) // signing in replaces the token
+	return session, c.renewCSRF(ctx, session, session.csrf.Load()) // Signing in replaces the token.
 }
 
 func (c *Client) signOut(ctx context.Context) error {
 	c.login.mu.Lock()
 	defer c.login.mu.Unlock()
-	if !c.login.signedIn {
+	session := c.login.session
+	if session == nil {
 		return nil
 	}
-	c.login.signedIn = false
-	return c.withCSRF(ctx, func() error {
-		return c.noContent(ctx, c.call("logout", "DELETE /auth/session").as(loginCookie))
+	c.login.session = nil
+	return c.withCSRF(ctx, session, func() error {
+		return c.noContent(ctx, c.call("logout", "DELETE /auth/session").within(session))
 	})
 }

@@ -37,7 +37,7 @@ func TestLoginAloneManagesKeys(t *testing.T) {
 	if keys, err := c.ListAPIKeys(t.Context()); len(keys) != 6 {
 		t.Errorf("%d keys, want the sandbox's own and 5 more: %v", len(keys), err)
 	}
-	wantError(t, errorOf(c.ListAgents(t.Context())), "needs api_key")
+	wantError(t, errorOf(c.Capabilities(t.Context())), "set api_key")
 
 	last := server.RequestsTo(http.MethodPost, "/api-keys")[5]
 	cookies, _ := http.ParseCookie(last.Header.Get("Cookie"))
@@ -54,7 +54,7 @@ func TestLoginAloneManagesKeys(t *testing.T) {
 }
 
 func TestFailedSignInIsTriedOnceAndIsNotTheKeysFailure(t *testing.T) {
-	for _, status := range []int{404, 422, 500} {
+	for _, status := range []int{401, 404, 422} {
 		server, c := loginOnly(t, func(*Config) {})
 		server.Inject(sandbox.Fault{Path: "/auth/login", Status: status})
 		for range 3 {

@@ -18,14 +18,6 @@ const (
 	csrfHeader    = "X-Csrf-Token"
 )
 
-type credential int
-
-const (
-	bearerKey credential = iota
-	loginCookie
-	noCredential
-)
-
 // request describes one call. Its methods set an option and return it.
 type request struct {
 	operation  string
@@ -33,6 +25,7 @@ type request struct {
 	url        url.URL
 	accept     string
 	credential credential
+	authorization
 	// version is the contract version to ask for and to find echoed.
 	version        string
 	idempotencyKey string
@@ -52,6 +45,7 @@ type request struct {
 func (c *Client) call(operation, route string, ids ...string) *request {
 	method, path, _ := strings.Cut(route, " ")
 	r := &request{operation: operation, method: method, url: *c.origin, accept: "application/json", repeatable: method == http.MethodGet}
+	r.credential = defaultCredential(path)
 	segments := strings.Split(apiPrefix+path, "/")
 	for i, segment := range segments {
 		if segment != "{}" {
@@ -168,17 +162,7 @@ func (c *Client) build(ctx context.Context, r *request) (*http.Request, error) {
 		// when a reused connection breaks.
 		req.Header["idempotency-key"] = []string{r.idempotencyKey}
 	}
-	switch r.credential {
-	case bearerKey:
-		set("Authorization", "Bearer "+c.config.APIKey)
-		if generationOf(c.config.ProjectID) == Current {
-			set(projectHeader, c.config.ProjectID)
-		}
-	case loginCookie:
-		c.login.authorize(req)
-		set(projectHeader, c.knownOwner())
-	case noCredential:
-	}
+	r.addTo(req)
 	return req, nil
 }
 

@@ -2,7 +2,6 @@ package envaiclient
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"sync"
@@ -18,13 +17,8 @@ const (
 	maxRetryWait = 5 * time.Minute
 )
 
-var errNoAPIKey = errors.New("this needs api_key; a login only manages API keys")
-
 // send makes the call that r describes, and hands a 2xx response to consume.
 func (c *Client) send(ctx context.Context, r *request, consume consumer) error {
-	if r.credential == bearerKey && c.config.APIKey == "" {
-		r.refuse(errNoAPIKey)
-	}
 	if r.err != nil {
 		return c.failure(r, r.err)
 	}
@@ -33,14 +27,16 @@ func (c *Client) send(ctx context.Context, r *request, consume consumer) error {
 			return err
 		}
 	}
-	failure := c.retry(ctx, r, consume)
-	if failure == nil {
-		return nil
-	}
-	if r.feature != "" && failure.Status == http.StatusMethodNotAllowed && failure.Type != "" {
-		return needsCurrent(r.feature)
-	}
-	return failure
+	return c.authorized(ctx, r, func() error {
+		failure := c.retry(ctx, r, consume)
+		if failure == nil {
+			return nil
+		}
+		if r.feature != "" && failure.Status == http.StatusMethodNotAllowed && failure.Type != "" {
+			return needsCurrent(r.feature)
+		}
+		return failure
+	})
 }
 
 func (c *Client) retry(ctx context.Context, r *request, consume consumer) *APIError {

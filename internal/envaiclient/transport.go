@@ -136,8 +136,10 @@ func (c *Client) roundTrip(ctx context.Context, r *request, resp *response) *API
 }
 
 func (c *Client) receive(r *request, resp *response, consume consumer) *APIError {
-	if r.credential == loginCookie {
-		for _, cookie := range c.login.remember(&r.url, resp.Response) {
+	if r.session != nil {
+		cookies := resp.Cookies()
+		r.session.cookies.SetCookies(&r.url, cookies)
+		for _, cookie := range cookies {
 			c.secrets.addParts(cookie.Value)
 		}
 	}

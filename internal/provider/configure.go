@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strconv"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -44,32 +43,31 @@ func (m providerModel) open(userAgent string) (*session.Session, error) {
 	if onDrift != driftOverwrite && onDrift != driftFail {
 		return nil, &envaiclient.ConfigError{Field: "on_drift", Problem: fmt.Sprintf("ENVAI_ON_DRIFT must be %q or %q", driftOverwrite, driftFail)}
 	}
-	allowHTTP, allowErr := m.allowHTTP()
-	timeout, timeoutErr := m.timeout()
-	if err := cmp.Or(allowErr, timeoutErr); err != nil {
+	login := cmp.Or(m.Login, &loginModel{})
+	config, err := envaiclient.ConfigFromEnv(envaiclient.Overrides{
+		BaseURL:   m.BaseURL.ValueStringPointer(),
+		APIKey:    m.APIKey.ValueStringPointer(),
+		ProjectID: m.ProjectID.ValueStringPointer(),
+		Email:     login.Email.ValueStringPointer(),
+		Password:  login.Password.ValueStringPointer(),
+		AllowHTTP: m.AllowHTTP.ValueBoolPointer(),
+	})
+	if err != nil {
 		return nil, err
 	}
-	maxRetries := envaiclient.DefaultMaxRetries
-	if !m.MaxRetries.IsNull() {
-		maxRetries = int(m.MaxRetries.ValueInt64())
+	if config.Timeout, err = m.timeout(); err != nil {
+		return nil, err
 	}
-	login := cmp.Or(m.Login, &loginModel{})
+	if !m.MaxRetries.IsNull() {
+		config.MaxRetries = int(m.MaxRetries.ValueInt64())
+	}
+	config.CACertPEM = m.CACertPEM.ValueString()
+	config.Headers = m.Headers
+	config.JWKSURL = m.JWKSURL.ValueString()
+	config.UserAgent = userAgent
+	config.Log = func(ctx context.Context, message string, fields map[string]any) { tflog.Debug(ctx, message, fields) }
 
-	client, err := envaiclient.New(envaiclient.Config{
-		BaseURL:    setting(m.BaseURL, "ENVAI_BASE_URL"),
-		APIKey:     setting(m.APIKey, "ENVAI_API_KEY"),
-		ProjectID:  setting(m.ProjectID, "ENVAI_PROJECT_ID"),
-		Email:      setting(login.Email, "ENVAI_EMAIL"),
-		Password:   setting(login.Password, "ENVAI_PASSWORD"),
-		AllowHTTP:  allowHTTP,
-		Timeout:    timeout,
-		MaxRetries: maxRetries,
-		CACertPEM:  m.CACertPEM.ValueString(),
-		Headers:    m.Headers,
-		JWKSURL:    m.JWKSURL.ValueString(),
-		UserAgent:  userAgent,
-		Log:        func(ctx context.Context, message string, fields map[string]any) { tflog.Debug(ctx, message, fields) },
-	})
+	client, err := envaiclient.New(config)
 	if err != nil {
 		return nil, err
 	}
@@ -82,17 +80,6 @@ func setting(argument types.String, variable string) string {
 		return os.Getenv(variable)
 	}
 	return argument.ValueString()
-}
-
-func (m providerModel) allowHTTP() (bool, error) {
-	if !m.AllowHTTP.IsNull() {
-		return m.AllowHTTP.ValueBool(), nil
-	}
-	allowed, err := strconv.ParseBool(cmp.Or(os.Getenv("ENVAI_ALLOW_HTTP"), "false"))
-	if err != nil {
-		return false, &envaiclient.ConfigError{Field: "allow_http", Problem: "ENVAI_ALLOW_HTTP must be true or false"}
-	}
-	return allowed, nil
 }
 
 func (m providerModel) timeout() (time.Duration, error) {

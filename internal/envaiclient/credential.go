@@ -1,0 +1,131 @@
+package envaiclient
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"regexp"
+)
+
+// credential says who may make a call.
+type credential int
+
+const (
+	// keyOrLogin is the project's API key or, if the client has none, the login.
+	keyOrLogin credential = iota
+	// keyOnly is for the routes that refuse a login.
+	keyOnly
+	// loginCookie is the signed-in person, outside any project. It is for the
+	// administration routes.
+	loginCookie
+	// keyManager is the signed-in person in the client's project. On the older
+	// API (without projects) it is the API key.
+	keyManager
+	noCredential
+)
+
+// keyOnlyRoutes are turns, attachments, the wiki and images.
+var keyOnlyRoutes = regexp.MustCompile(`^/(atp|capabilities|chats|images)\b|/(attachments|files/sources|wiki)\b`)
+
+// defaultCredential takes a route's path, before its ids are filled in.
+func defaultCredential(path string) credential {
+	if keyOnlyRoutes.MatchString(path) {
+		return keyOnly
+	}
+	return keyOrLogin
+}
+
+// ErrNoAPIKey is the error of a call that refuses a login, when the client has
+// no key for its project and the context has no [KeySource].
+var ErrNoAPIKey = errors.New("the server allows turns and the wiki only to an API key of the project, not to a login: " +
+	"set api_key in the provider block, or ENVAI_API_KEY")
+
+// HasAPIKey reports whether the client has a key for its project.
+func (c *Client) HasAPIKey() bool { return c.apiKey != "" }
+
+// KeySource returns an API key that is valid now.
+type KeySource func(ctx context.Context) (token string, err error)
+
+type keySourceKey struct{}
+
+// WithKeySource returns a context in which a client without an API key gets
+// one from source, for the calls that refuse a login.
+func WithKeySource(ctx context.Context, source KeySource) context.Context {
+	return context.WithValue(ctx, keySourceKey{}, source)
+}
+
+// CanUseKey reports whether the calls that refuse a login can be made in ctx.
+func (c *Client) CanUseKey(ctx context.Context) bool {
+	return c.HasAPIKey() || ctx.Value(keySourceKey{}) != nil
+}
+
+// authorization is what one request proves itself with.
+type authorization struct {
+	token   string
+	session *cookieSession
+	// project is the value of the project header, if that is sent.
+	project string
+}
+
+func (a authorization) addTo(req *http.Request) {
+	if a.token != "" {
+		req.Header.Set("Authorization", "Bearer "+a.token)
+	}
+	if a.session != nil {
+		a.session.authorize(req)
+	}
+	if a.project != "" {
+		req.Header.Set(projectHeader, a.project)
+	}
+}
+
+// authorized gives r the credential that it needs, and runs send.
+func (c *Client) authorized(ctx context.Context, r *request, send func() error) error {
+	switch r.credential {
+	case noCredential:
+		return send()
+	case keyOrLogin, keyOnly:
+		if c.HasAPIKey() || r.credential == keyOnly {
+			return c.sendWithKey(ctx, r, send)
+		}
+	case keyManager:
+		generation, err := c.Generation(ctx)
+		if err != nil {
+			return err
+		}
+		if generation == Operations65 {
+			return c.sendWithKey(ctx, r, send)
+		}
+	case loginCookie:
+	}
+
+	if !c.HasLogin() {
+		return ErrNoLogin
+	}
+	// The model catalog is the one project route that also answers without a project.
+	if r.credential != loginCookie && (r.operation != "listModels" || c.knownOwner() != "") {
+		var err error
+		if r.project, err = c.ProjectID(ctx); err != nil {
+			return err
+		}
+	}
+	return c.sendSignedIn(ctx, r, send)
+}
+
+func (c *Client) sendWithKey(ctx context.Context, r *request, send func() error) error {
+	r.project = c.projectID
+	switch source, _ := ctx.Value(keySourceKey{}).(KeySource); {
+	case r.token != "":
+	case c.HasAPIKey():
+		r.token = c.apiKey
+	case source == nil:
+		return ErrNoAPIKey
+	default:
+		token, err := source(ctx)
+		if err != nil {
+			return prerequisiteError("making a temporary API key", err)
+		}
+		r.token = token
+	}
+	return send()
+}

@@ -48,6 +48,8 @@ type Config struct {
 	// JWKSURL replaces the origin's /.well-known/jwks.json.
 	JWKSURL   string
 	UserAgent string
+	// ReportOnly refuses every write, except to sign in and out.
+	ReportOnly bool
 	// Log, if set, is called once for each request sent.
 	Log func(ctx context.Context, msg string, fields map[string]any)
 }

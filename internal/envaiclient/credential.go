@@ -43,8 +43,9 @@ var ErrNoAPIKey = errors.New("the server allows turns and the wiki only to an AP
 // HasAPIKey reports whether the client has a key for its project.
 func (c *Client) HasAPIKey() bool { return c.apiKey != "" }
 
-// KeySource returns an API key that is valid now.
-type KeySource func(ctx context.Context) (token string, err error)
+// KeySource returns an API key that is valid now. If the server has just
+// refused the last one, as it does when a key expires, refused is that key.
+type KeySource func(ctx context.Context, refused string) (token string, err error)
 
 type keySourceKey struct{}
 
@@ -81,6 +82,9 @@ func (a authorization) addTo(req *http.Request) {
 
 // authorized gives r the credential that it needs, and runs send.
 func (c *Client) authorized(ctx context.Context, r *request, send func() error) error {
+	if err := c.checkWriteAllowed(ctx, r); err != nil {
+		return err
+	}
 	switch r.credential {
 	case noCredential:
 		return send()
@@ -114,18 +118,27 @@ func (c *Client) authorized(ctx context.Context, r *request, send func() error) 
 
 func (c *Client) sendWithKey(ctx context.Context, r *request, send func() error) error {
 	r.project = c.projectID
-	switch source, _ := ctx.Value(keySourceKey{}).(KeySource); {
-	case r.token != "":
-	case c.HasAPIKey():
+	if c.HasAPIKey() {
 		r.token = c.apiKey
-	case source == nil:
+		return send()
+	}
+	source, ok := ctx.Value(keySourceKey{}).(KeySource)
+	if !ok {
 		return ErrNoAPIKey
-	default:
-		token, err := source(ctx)
-		if err != nil {
+	}
+	for refused := ""; ; refused = r.token {
+		var err error
+		if r.token, err = source(ctx, refused); err != nil {
 			return prerequisiteError("making a temporary API key", err)
 		}
-		r.token = token
+		if err = send(); refused != "" || !hasStatus(err, http.StatusUnauthorized) || IsOutcomeUnknown(err) {
+			return err
+		}
 	}
-	return send()
+}
+
+// IsForbidden reports whether Envai itself answered 403.
+func IsForbidden(err error) bool {
+	e, ok := errors.AsType[*APIError](err)
+	return ok && e.Status == http.StatusForbidden && e.is("access_denied")
 }

@@ -2,6 +2,7 @@ package envaiclient
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"strconv"
 )
@@ -18,7 +19,7 @@ type Overrides struct {
 }
 
 // ConfigFromEnv returns the default Config, filled in from the ENVAI_*
-// variables and from overrides. A bad value gives a [*ConfigError].
+// variables and from overrides.
 func ConfigFromEnv(overrides Overrides) (Config, error) {
 	config := Config{
 		BaseURL:    overrideOrEnv(overrides.BaseURL, "ENVAI_BASE_URL"),
@@ -34,15 +35,20 @@ func ConfigFromEnv(overrides Overrides) (Config, error) {
 		config.ProjectID = ""
 	}
 
+	var err error
+	if config.ReportOnly, err = envFlag("ENVAI_REPORT_ONLY"); err != nil {
+		return Config{}, errors.New("ENVAI_REPORT_ONLY must be true or false")
+	}
 	if overrides.AllowHTTP != nil {
 		config.AllowHTTP = *overrides.AllowHTTP
-		return config, nil
-	}
-	var err error
-	if config.AllowHTTP, err = strconv.ParseBool(cmp.Or(os.Getenv("ENVAI_ALLOW_HTTP"), "false")); err != nil {
+	} else if config.AllowHTTP, err = envFlag("ENVAI_ALLOW_HTTP"); err != nil {
 		return Config{}, &ConfigError{"allow_http", "comes from ENVAI_ALLOW_HTTP, which must be true or false"}
 	}
 	return config, nil
+}
+
+func envFlag(variable string) (bool, error) {
+	return strconv.ParseBool(cmp.Or(os.Getenv(variable), "false"))
 }
 
 func overrideOrEnv(override *string, variable string) string {

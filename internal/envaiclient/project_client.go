@@ -36,3 +36,13 @@ func (c *Client) ForProject(ctx context.Context, id string) (*Client, error) {
 			"use a key of that project, or set login in the provider block", own, id)
 	}
 }
+
+// ProjectOfWorkspace returns the id of a workspace's project, which may be any
+// project that the signed-in person can see.
+func (c *Client) ProjectOfWorkspace(ctx context.Context, workspaceID string) (string, error) {
+	reply, err := bare[wrapped[ownedObject]](ctx, c, c.call("getWorkspace", "GET /workspaces/{}", workspaceID).as(loginCookie))
+	if err != nil {
+		return "", err
+	}
+	return reply.Data.ProjectID, nil
+}

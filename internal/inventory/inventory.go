@@ -26,8 +26,9 @@ type Inventory struct {
 	files       perWorkspace[File]
 	wikiSources perWorkspace[envaiclient.WikiSource]
 
-	catalog      catalog
-	plannedModes sync.Map // agent id to mode
+	temporaryKeys temporaryKeys
+	catalog       catalog
+	plannedModes  sync.Map // agent id to mode
 }
 
 // New returns an inventory that has read nothing yet.

@@ -14,7 +14,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"terraform-provider-envai/internal/envaiclient"
-	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/session"
 )
 
@@ -71,7 +70,10 @@ func (m providerModel) open(userAgent string) (*session.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &session.Session{Client: client, Inventory: inventory.New(client), FailOnDrift: onDrift == driftFail}, nil
+	configured := session.New(client)
+	configured.ReportOnly = config.ReportOnly
+	configured.FailOnDrift = onDrift == driftFail && !config.ReportOnly
+	return configured, nil
 }
 
 // setting prefers the argument, even an empty one, to the environment.

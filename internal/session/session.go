@@ -12,12 +12,25 @@ import (
 	"terraform-provider-envai/internal/plaintext"
 )
 
-// Session is one phase of one run: Terraform configures the provider anew to
-// plan and to apply.
+// Session is one project in one phase of a run: Terraform configures the
+// provider anew to plan and to apply. [Session.ForProject] copies it, so
+// whatever all projects share must be behind a pointer.
 type Session struct {
 	Client      *envaiclient.Client
 	Inventory   *inventory.Inventory
 	FailOnDrift bool
+	// ReportOnly is set by ENVAI_REPORT_ONLY, for a plan that is only read. The
+	// client then refuses to write, so nothing needs to stop the plan.
+	ReportOnly bool
+
+	projects *projects
+}
+
+// New returns the session of the client's own project.
+func New(client *envaiclient.Client) *Session {
+	s := &Session{Client: client, Inventory: inventory.New(client)}
+	s.projects = &projects{defaultSession: s}
+	return s
 }
 
 // Handle is where the provider puts its Session. Every resource, data source

@@ -1,0 +1,112 @@
+package inventory
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"terraform-provider-envai/internal/envaiclient"
+)
+
+const (
+	temporaryKeyWindow = "1h"
+	// renewTemporaryKeyAfter leaves a request that starts late half an hour to finish.
+	renewTemporaryKeyAfter = 30 * time.Minute
+)
+
+// WithTemporaryKey lets an operation run turns and use the wiki, which accept
+// only an API key. If the client has none, the first such call in the returned
+// context makes a one-hour key, and later calls renew it as needed. Operations
+// that overlap share the key, and the last one to call release revokes it.
+func (i *Inventory) WithTemporaryKey(ctx context.Context) (_ context.Context, release func() error) {
+	if i.client.HasAPIKey() {
+		return ctx, func() error { return nil }
+	}
+	lease := &keyLease{keys: &i.temporaryKeys, client: i.client}
+	return envaiclient.WithKeySource(ctx, lease.token), func() error { return lease.release(context.WithoutCancel(ctx)) }
+}
+
+// temporaryKeys are the keys of one project that operations are using now.
+type temporaryKeys struct {
+	mu      sync.Mutex
+	users   int
+	token   string
+	renewAt time.Time
+	ids     []string // every key that was made and is not revoked yet
+}
+
+// keyLease is one operation's use of the temporary keys. Their mutex guards it.
+type keyLease struct {
+	keys             *temporaryKeys
+	client           *envaiclient.Client
+	joined, released bool
+}
+
+func (l *keyLease) token(ctx context.Context, refused string) (string, error) {
+	k := l.keys
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if l.released {
+		return "", errors.New("the operation that needed it has ended")
+	}
+	if !l.joined {
+		l.joined = true
+		k.users++
+	}
+	if k.token != "" && k.token != refused && time.Now().Before(k.renewAt) {
+		return k.token, nil
+	}
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+
+	// From here on Ctrl-C waits for the reply, so that the key can be revoked.
+	ctx = context.WithoutCancel(ctx)
+	name := "Terraform temporary key " + rand.Text()[:12]
+	key, err := l.client.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: &name, ExpiresIn: new(temporaryKeyWindow)})
+	if envaiclient.IsOutcomeUnknown(err) {
+		// The name is random, so a key that has it is ours.
+		listed, _ := l.client.ListAPIKeys(ctx)
+		for _, key := range listed {
+			if key.Name == name {
+				k.ids = append(k.ids, key.ID)
+			}
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	k.token, k.renewAt, k.ids = key.Token, time.Now().Add(renewTemporaryKeyAfter), append(k.ids, key.ID)
+	return k.token, nil
+}
+
+func (l *keyLease) release(ctx context.Context) error {
+	var failures []error
+	for _, id := range l.leave() {
+		if err := l.client.RevokeAPIKey(ctx, id); err != nil && !envaiclient.IsNotFound(err) {
+			failures = append(failures, fmt.Errorf("the temporary API key %s was not revoked, and works for up to an hour: %w", id, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// leave returns the keys to revoke, if this was the last operation to use them.
+func (l *keyLease) leave() []string {
+	k := l.keys
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	wasUser := l.joined && !l.released
+	l.released = true
+	if !wasUser {
+		return nil
+	}
+	if k.users--; k.users > 0 {
+		return nil
+	}
+	ids := k.ids
+	k.token, k.ids = "", nil
+	return ids
+}

@@ -11,6 +11,7 @@ type chat struct {
 	workspace *workspace
 	team      *team
 	title     *string
+	crons     []*cron
 
 	stream
 	turns      []*turn
@@ -75,8 +76,8 @@ func (s *Server) updateChat(c *call, ch *chat) (*reply, error) {
 }
 
 func (s *Server) deleteChat(_ *call, ch *chat) (*reply, error) {
-	if ch.active != nil {
-		return nil, turnInProgress()
+	if err := s.refuseBusy(ch); err != nil {
+		return nil, err
 	}
 	s.removeChat(ch)
 	return s.cleanup("chat", ch.id), nil

@@ -20,6 +20,7 @@ type apiKey struct {
 	name      string
 	expiresAt time.Time // zero for never
 	revokedAt time.Time
+	limit     spendLimit
 }
 
 // tokenDigest is all that the server keeps of a token.
@@ -82,8 +83,20 @@ func (s *Server) createKey(c *call) (*reply, error) {
 		windows = append(windows, "1h")
 	}
 	f.oneOf("expires_at", &window, windows...)
+	var limit *spendLimit
+	if s.generation == Current {
+		if nested := f.nested("spend_limit"); nested != nil {
+			limit = new(readSpendLimit(nested))
+			nested.refuseUnknown()
+		}
+	}
 	if err := f.err(); err != nil {
 		return nil, err
+	}
+	if limit != nil {
+		if err := s.capNewKey(c, k, *limit); err != nil {
+			return nil, err
+		}
 	}
 
 	start := k.createdAt.Truncate(time.Second)

@@ -77,6 +77,34 @@ type Quirks struct {
 	TombstonesExpire bool `quirk:"tombstones-expire"`
 	// IdleDaysOmitted leaves days with no turns out of the usage report.
 	IdleDaysOmitted bool `quirk:"idle-days-omitted"`
+	// MissingProjectHeaderInvalid answers 422, not 403, to a signed-in request that names no project.
+	MissingProjectHeaderInvalid bool `quirk:"missing-project-header-invalid"`
+	// CSRFCheckedFirst answers 419, not 401, to a write whose session has ended.
+	CSRFCheckedFirst bool `quirk:"csrf-checked-first"`
+	// CompanyRoleNull returns null for the caller's role in a company.
+	CompanyRoleNull bool `quirk:"company-role-null"`
+	// OmittedDescriptionCleared clears a project's description when an update leaves it out.
+	OmittedDescriptionCleared bool `quirk:"omitted-description-cleared"`
+	// AssignStrangerConflict answers 409, not 404, to assigning somebody who is not in the company.
+	AssignStrangerConflict bool `quirk:"assign-stranger-conflict"`
+	// AssignTwiceConflict answers 409 to assigning somebody who is assigned.
+	AssignTwiceConflict bool `quirk:"assign-twice-conflict"`
+	// UnassignTwiceNotFound answers 404 to unassigning somebody who is not assigned.
+	UnassignTwiceNotFound bool `quirk:"unassign-twice-not-found"`
+	// ExpiredInvitationsPending leaves the status of an expired invitation at pending.
+	ExpiredInvitationsPending bool `quirk:"expired-invitations-pending"`
+	// RepeatedInvitationsAllowed invites a member, or somebody who is already invited, instead of answering 409.
+	RepeatedInvitationsAllowed bool `quirk:"repeated-invitations-allowed"`
+	// PaddedAmounts returns a cap of "50" as "50.000000000000".
+	PaddedAmounts bool `quirk:"padded-amounts"`
+	// AnchorsInUTC returns the anchor of a cap's reset in UTC, whatever offset was sent.
+	AnchorsInUTC bool `quirk:"anchors-in-utc"`
+	// CapChangeStartsPeriod starts a new period when a cap is lifted or its reset changes.
+	CapChangeStartsPeriod bool `quirk:"cap-change-starts-period"`
+	// RevokedKeyCapNotFound answers 404 for the cap of a revoked key.
+	RevokedKeyCapNotFound bool `quirk:"revoked-key-cap-not-found"`
+	// NewKeyCapRefusalInvalid answers 422, not 402 or 403, when it refuses a new key's cap.
+	NewKeyCapRefusalInvalid bool `quirk:"new-key-cap-refusal-invalid"`
 
 	// CaseInsensitiveNames takes "Writer" and "writer" for the same name.
 	CaseInsensitiveNames bool `quirk:"case-insensitive-names,apart"`
@@ -98,6 +126,22 @@ type Quirks struct {
 	SkillLimitInBytes bool `quirk:"skill-limit-in-bytes,apart"`
 	// PendingSourcesUnlisted lists a source in wiki_sources only once it is indexed.
 	PendingSourcesUnlisted bool `quirk:"pending-sources-unlisted,apart"`
+	// BillingDisabled answers 402 to every call about a cap, as a server does until its operator switches billing on.
+	BillingDisabled bool `quirk:"billing-disabled,apart"`
+	// NewKeyCapIgnored makes a key without the cap that it asks for, when billing is disabled.
+	NewKeyCapIgnored bool `quirk:"new-key-cap-ignored,apart"`
+	// KeyCapAboveProjectRefused refuses a cap on a key that is higher than its project's cap.
+	KeyCapAboveProjectRefused bool `quirk:"key-cap-above-project-refused,apart"`
+	// AssignAdminConflict answers 409 to assigning an admin to a project.
+	AssignAdminConflict bool `quirk:"assign-admin-conflict,apart"`
+	// UsersEditProjects lets an assigned user rename and delete a project.
+	UsersEditProjects bool `quirk:"users-edit-projects,apart"`
+	// BusyProjectsDeleted deletes a project that has a running turn or an active cron, instead of answering 409.
+	BusyProjectsDeleted bool `quirk:"busy-projects-deleted,apart"`
+	// OrphanedInvitationsRevoked lists an invitation as revoked, not pending, once its inviter is no longer an admin.
+	OrphanedInvitationsRevoked bool `quirk:"orphaned-invitations-revoked,apart"`
+	// MemberEmailsNull returns null for the name and address of every member.
+	MemberEmailsNull bool `quirk:"member-emails-null,apart"`
 }
 
 // moment is how long the quirks that are about timing last.

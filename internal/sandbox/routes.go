@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,7 @@ type call struct {
 	project *project
 	key     *apiKey  // nil unless a bearer token was sent
 	session *session // nil unless the cookie was used
+	person  *person  // nil unless the cookie was used
 	version string   // the negotiated contract, on routes that have one
 }
 
@@ -36,7 +38,8 @@ const (
 	version3                        // serves contract 3
 	unlocked                        // the handler streams, and takes the lock itself
 
-	gateway = bearerOnly | version3
+	gateway        = bearerOnly | version3
+	administration = currentOnly | sessionOnly
 )
 
 type route struct {
@@ -58,8 +61,6 @@ func (s *Server) routes() []route {
 		{"POST /auth/login", currentOnly | public, s.login},
 		{"GET /auth/me", currentOnly | sessionOnly, s.me},
 		{"DELETE /auth/session", currentOnly | sessionOnly, s.logout},
-		{"GET /companies", currentOnly | sessionOnly, s.listCompanies},
-		{"GET /companies/{company}/projects", currentOnly | sessionOnly, s.listProjects},
 
 		{"POST /api-keys", sessionOnly | projectHeader, s.createKey},
 		{"GET /api-keys", sessionOnly | projectHeader, s.listKeys},
@@ -113,21 +114,53 @@ func (s *Server) routes() []route {
 		{"PUT /workspaces/{workspace}/files", 0, on(s.findWorkspace, s.updateFile)},
 		{"DELETE /workspaces/{workspace}/files", 0, on(s.findWorkspace, s.deleteFile)},
 
-		{"POST /workspaces/{workspace}/files/sources", version3 | unlocked, s.uploadSource},
-		{"GET /workspaces/{workspace}/files/sources/{source}", version3, on(s.findWorkspace, s.getSource)},
-		{"POST /workspaces/{workspace}/wiki/outbox/files", version3, on(s.findWorkspace, s.withdrawSource)},
-		{"POST /workspaces/{workspace}/wiki/inbox/runs", version3, on(s.findWorkspace, s.startRun(inbox))},
-		{"POST /workspaces/{workspace}/wiki/outbox/runs", version3, on(s.findWorkspace, s.startRun(outbox))},
-		{"POST /workspaces/{workspace}/wiki/syncs", version3, on(s.findWorkspace, s.startRun(syncKind))},
-		{"GET /workspaces/{workspace}/wiki/operations/{operation}", version3, on(s.findWorkspace, s.getRun)},
-		{"GET /workspaces/{workspace}/wiki/categories", version3, on(s.findWorkspace, s.listCategories)},
+		{"POST /workspaces/{workspace}/files/sources", bearerOnly | version3 | unlocked, s.uploadSource},
+		{"GET /workspaces/{workspace}/files/sources/{source}", bearerOnly | version3, on(s.findWorkspace, s.getSource)},
+		{"POST /workspaces/{workspace}/wiki/outbox/files", bearerOnly | version3, on(s.findWorkspace, s.withdrawSource)},
+		{"POST /workspaces/{workspace}/wiki/inbox/runs", bearerOnly | version3, on(s.findWorkspace, s.startRun(inbox))},
+		{"POST /workspaces/{workspace}/wiki/outbox/runs", bearerOnly | version3, on(s.findWorkspace, s.startRun(outbox))},
+		{"POST /workspaces/{workspace}/wiki/syncs", bearerOnly | version3, on(s.findWorkspace, s.startRun(syncKind))},
+		{"GET /workspaces/{workspace}/wiki/operations/{operation}", bearerOnly | version3, on(s.findWorkspace, s.getRun)},
+		{"GET /workspaces/{workspace}/wiki/categories", bearerOnly | version3, on(s.findWorkspace, s.listCategories)},
 
 		{"POST /projects/{project}/skills", currentOnly, on(s.findProject, s.createSkill)},
 		{"GET /projects/{project}/skills", currentOnly, on(s.findProject, s.listSkills)},
 		{"GET /projects/{project}/skills/{skill}", currentOnly, on(s.findSkill, s.getSkill)},
 		{"PUT /projects/{project}/skills/{skill}", currentOnly, on(s.findSkill, s.updateSkill)},
 		{"DELETE /projects/{project}/skills/{skill}", currentOnly, on(s.findSkill, s.deleteSkill)},
-		{"GET /projects/{project}/usage", currentOnly, on(s.findProject, s.projectUsage)},
+		{"GET /projects/{project}/usage", currentOnly | projectHeader, on(s.findProject, s.projectUsage)},
+	}
+}
+
+func (s *Server) administrationRoutes() []route {
+	return []route{
+		{"GET /companies", administration, s.listCompanies},
+		{"GET /companies/{company}", administration, on(s.findCompany, s.getCompany)},
+		{"GET /companies/{company}/billing/wallet", administration, on(s.findCompanyAsAdmin, s.getWallet)},
+
+		{"GET /companies/{company}/members", administration, on(s.findCompanyAsAdmin, s.listMembers)},
+		{"PUT /companies/{company}/members/{user}", administration, on(s.findCompanyAsAdmin, s.updateMember)},
+		{"DELETE /companies/{company}/members/{user}", administration, on(s.findCompanyAsAdmin, s.deleteMember)},
+		{"GET /companies/{company}/invitations", administration, on(s.findCompanyAsAdmin, s.listInvitations)},
+		{"POST /companies/{company}/invitations", administration, on(s.findCompanyAsAdmin, s.createInvitation)},
+		{"DELETE /companies/{company}/invitations/{invitation}", administration, on(s.findCompanyAsAdmin, s.revokeInvitation)},
+
+		{"GET /companies/{company}/projects", administration, on(s.findCompany, s.listProjects)},
+		{"POST /companies/{company}/projects", administration, on(s.findCompanyAsAdmin, s.createProject)},
+		{"GET /projects/{project}", administration, on(s.findVisibleProject, s.getProject)},
+		{"PUT /projects/{project}", administration, on(s.findEditableProject, s.updateProject)},
+		{"DELETE /projects/{project}", administration, on(s.findEditableProject, s.deleteProject)},
+		{"GET /projects/{project}/members", administration, on(s.findProjectAsAdmin, s.listAssignments)},
+		{"PUT /projects/{project}/members/{user}", administration, on(s.findProjectAsAdmin, s.assignMember)},
+		{"DELETE /projects/{project}/members/{user}", administration, on(s.findProjectAsAdmin, s.unassignMember)},
+
+		{"GET /projects/{project}/spend-limit", administration, on(s.findProjectCap, s.getSpendLimit)},
+		{"PUT /projects/{project}/spend-limit", administration, on(s.findProjectCap, s.putSpendLimit)},
+		{"GET /api-keys/{key}/spend-limit", administration | projectHeader, on(s.findKeyCap, s.getSpendLimit)},
+		{"PUT /api-keys/{key}/spend-limit", administration | projectHeader, on(s.findKeyCap, s.putSpendLimit)},
+
+		{"GET /workspaces/{workspace}/crons", currentOnly, on(s.findWorkspace, s.listCrons)},
+		{"DELETE /workspaces/{workspace}/crons/{cron}", currentOnly, on(s.findWorkspace, s.deleteCron)},
 	}
 }
 
@@ -144,7 +177,7 @@ func on[T any](find func(*call) (T, error), handle func(*call, T) (*reply, error
 
 func (s *Server) handler() http.Handler {
 	byPath := map[string]map[string]route{}
-	for _, r := range s.routes() {
+	for _, r := range slices.Concat(s.routes(), s.administrationRoutes(), s.controlRoutes()) {
 		method, path, _ := strings.Cut(r.pattern, " ")
 		if !strings.HasPrefix(path, "/.well-known/") {
 			path = apiPrefix + path

@@ -89,6 +89,8 @@ type Server struct {
 	clockSkew  time.Duration
 	random     *rand.Rand
 	catalog    []*model
+	people     map[string]*person
+	companies  map[string]*company
 	projects   []*project
 	sessions   map[string]*session
 	tokens     map[tokenDigest]*apiKey
@@ -114,6 +116,8 @@ func Start(options Options) (*Server, error) {
 		generation: options.Generation,
 		random:     rand.New(rand.NewPCG(options.Seed, 0)),
 		catalog:    newCatalog(),
+		people:     map[string]*person{},
+		companies:  map[string]*company{},
 		sessions:   map[string]*session{},
 		tokens:     map[tokenDigest]*apiKey{},
 
@@ -185,7 +189,7 @@ func (s *Server) locked(do func()) {
 	do()
 }
 
-// Advance moves the server's clock forward, so that keys expire.
+// Advance moves the server's clock forward, so that keys, invitations and crons expire.
 func (s *Server) Advance(d time.Duration) {
 	s.locked(func() { s.clockSkew += d })
 }

@@ -10,8 +10,8 @@ import (
 // record is what every stored object has.
 type record struct {
 	id        string
-	project   *project
-	createdBy string // a user id, if a signed-in person made it
+	project   *project // nil for what is not inside a project
+	createdBy string   // a user id, if a signed-in person made it
 	createdAt time.Time
 	updatedAt time.Time
 }
@@ -21,8 +21,8 @@ func (r *record) base() *record { return r }
 func (s *Server) newRecord(prefix string, c *call) record {
 	now := s.now()
 	r := record{id: s.newID(prefix), project: c.project, createdAt: now, updatedAt: now}
-	if c.session != nil {
-		r.createdBy = c.project.userID
+	if c.person != nil {
+		r.createdBy = c.person.id
 	}
 	return r
 }
@@ -89,6 +89,20 @@ func (t *table[T]) remove(row T) {
 	}
 	delete(t.named, r.id)
 	delete(t.rows, r.id)
+}
+
+func (t *table[T]) removeAll(p *project) {
+	for _, row := range t.of(p) {
+		t.remove(row)
+	}
+}
+
+// projectOf returns nil if no row has the id.
+func (t *table[T]) projectOf(id string) *project {
+	if row, ok := t.rows[id]; ok {
+		return row.base().project
+	}
+	return nil
 }
 
 func (t *table[T]) byName(p *project, name string) (T, bool) {

@@ -69,8 +69,8 @@ func (s *Server) saveWorkspace(c *call, w *workspace, status int, required ...st
 
 func (s *Server) deleteWorkspace(_ *call, w *workspace) (*reply, error) {
 	for _, ch := range w.chats {
-		if ch.active != nil {
-			return nil, turnInProgress()
+		if err := s.refuseBusy(ch); err != nil {
+			return nil, err
 		}
 	}
 	for _, ch := range w.chats {

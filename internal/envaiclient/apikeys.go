@@ -2,6 +2,8 @@ package envaiclient
 
 import (
 	"context"
+	"errors"
+	"net/http"
 	"time"
 )
 
@@ -52,4 +54,15 @@ func (c *Client) CreateAPIKey(ctx context.Context, fields APIKeyFields) (APIKey,
 // RevokeAPIKey ends a key's use at once.
 func (c *Client) RevokeAPIKey(ctx context.Context, id string) error {
 	return c.noContent(ctx, c.call("deleteApiKey", "DELETE /api-keys/{}", id).as(keyManager))
+}
+
+// AcceptsKey reports whether the server accepts token as an API key. Only
+// Envai's own 401 means that it does not; any other failure is an error.
+func (c *Client) AcceptsKey(ctx context.Context, token string) (bool, error) {
+	c.secrets.add(token)
+	_, err := (&Client{connection: c.connection, apiKey: token}).ListModels(ctx)
+	if e, ok := errors.AsType[*APIError](err); ok && e.Status == http.StatusUnauthorized && e.is("unauthenticated") {
+		return false, nil
+	}
+	return err == nil, err
 }

@@ -70,9 +70,92 @@ func TestFailedSignInIsTriedOnceAndIsNotTheKeysFailure(t *testing.T) {
 	}
 }
 
-func TestWrongPassword(t *testing.T) {
-	_, c := loginOnly(t, func(config *Config) { config.Password = "mistyped" })
-	wantError(t, errorOf(c.ListAPIKeys(t.Context())), "signing in with login", "HTTP 401")
+func inParallel(n int, call func()) {
+	var calls sync.WaitGroup
+	for range n {
+		calls.Go(call)
+	}
+	calls.Wait()
+}
+
+func signIns(server *sandbox.Server) int {
+	return len(server.RequestsTo(http.MethodPost, "/auth/login"))
+}
+
+func TestWrongPasswordIsTriedOnce(t *testing.T) {
+	server, c := loginOnly(t, func(config *Config) { config.Password, config.MaxRetries = "mistyped", DefaultMaxRetries })
+	for range 2 {
+		inParallel(5, func() { wantError(t, errorOf(c.ListAgents(t.Context())), "signing in with login", "HTTP 401") })
+	}
+	if got := signIns(server); got != 1 {
+		t.Errorf("the password was tried %d times", got)
+	}
+}
+
+func TestSignInOutlastsAGatewayError(t *testing.T) {
+	for name, fault := range map[string]sandbox.Fault{
+		"refused":    {Path: "/auth/login", Times: 1, Effect: sandbox.ProxyPage},
+		"reply lost": {Path: "/auth/login", Times: 1, Effect: sandbox.ProxyPage, AfterWrite: true},
+	} {
+		server, c := loginOnly(t, func(config *Config) { config.MaxRetries = 1 })
+		server.Inject(fault)
+		if _, err := c.ListAPIKeys(t.Context()); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+
+	// Without retries the first call fails, and the next one signs in.
+	server, c := loginOnly(t, func(*Config) {})
+	server.Inject(sandbox.Fault{Path: "/auth/login", Times: 1, Effect: sandbox.ProxyPage})
+	wantError(t, errorOf(c.ListAPIKeys(t.Context())), "signing in", "502")
+	if _, err := c.ListAPIKeys(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAnExpiredSessionIsRenewedOnceForAllCalls(t *testing.T) {
+	for _, quirks := range []sandbox.Quirks{{}, {CSRFCheckedFirst: true}} {
+		server, c := loginOnly(t, func(*Config) {})
+		server.SetQuirks(quirks)
+		const rounds, calls = 4, 8
+		for range rounds {
+			inParallel(calls, func() {
+				if _, err := c.CreateWorkspace(t.Context(), WorkspaceFields{Name: new("w")}); err != nil {
+					t.Error(err)
+				}
+			})
+			server.ExpireSessions()
+		}
+		workspaces, err := c.ListWorkspaces(t.Context())
+		if err != nil || len(workspaces) != rounds*calls || signIns(server) != rounds+1 {
+			t.Errorf("%+v: %d workspaces after %d sign-ins: %v", quirks, len(workspaces), signIns(server), err)
+		}
+	}
+}
+
+func TestASessionThatNeverWorksIsNotRenewedForEveryCall(t *testing.T) {
+	server, c := loginOnly(t, func(*Config) {})
+	server.Inject(sandbox.Fault{Path: "/agents", Status: http.StatusUnauthorized})
+	for range 10 {
+		wantError(t, errorOf(c.ListAgents(t.Context())), "HTTP 401")
+	}
+	if got := signIns(server); got != maxUnusableSessions {
+		t.Errorf("signed in %d times", got)
+	}
+}
+
+func TestCallsOnALoginRunInParallel(t *testing.T) {
+	server, c := loginOnly(t, func(*Config) {})
+	const calls = 4
+	var arrived sync.WaitGroup
+	arrived.Add(calls)
+	// No call is answered until all have arrived.
+	server.Inject(sandbox.Fault{Path: "/agents", Hook: func(sandbox.Request) { arrived.Done(); arrived.Wait() }})
+	inParallel(calls, func() {
+		if _, err := c.ListAgents(t.Context()); err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 func TestKeysWithoutLoginSayWhatToSet(t *testing.T) {

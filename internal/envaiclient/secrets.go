@@ -14,6 +14,8 @@ const (
 	maxTextRunes = 500
 	// minPartLength keeps a header value such as "1" from garbling every message.
 	minPartLength = 8
+	// maxCookies is well above the number of requests that are under way at once.
+	maxCookies = 256
 )
 
 var anyAPIKey = regexp.MustCompile(`envai_sk_[\w.-]+`)
@@ -22,6 +24,8 @@ var anyAPIKey = regexp.MustCompile(`envai_sk_[\w.-]+`)
 type secrets struct {
 	mu     sync.RWMutex
 	values []string // longest first, so that a part never splits its whole
+	// cookies are the latest ones, oldest first. A server may set a new one with every reply.
+	cookies []string
 }
 
 func (s *secrets) add(values ...string) {
@@ -41,10 +45,18 @@ func (s *secrets) addParts(value string) {
 	s.add(slices.DeleteFunc(append(parts, value), func(part string) bool { return len(part) < minPartLength })...)
 }
 
+func (s *secrets) addCookie(value string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(value) >= minPartLength && !slices.Contains(s.cookies, value) {
+		s.cookies = append(s.cookies[max(0, len(s.cookies)+1-maxCookies):], value)
+	}
+}
+
 func (s *secrets) redact(text string) string {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	for _, value := range s.values {
+	for _, value := range slices.Concat(s.cookies, s.values) {
 		text = strings.ReplaceAll(text, value, redacted)
 	}
 	return anyAPIKey.ReplaceAllLiteralString(text, redacted)

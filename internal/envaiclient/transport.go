@@ -140,7 +140,7 @@ func (c *Client) receive(r *request, resp *response, consume consumer) *APIError
 		cookies := resp.Cookies()
 		r.session.cookies.SetCookies(&r.url, cookies)
 		for _, cookie := range cookies {
-			c.secrets.addParts(cookie.Value)
+			c.secrets.addCookie(cookie.Value)
 		}
 	}
 	if resp.StatusCode/100 != 2 {

@@ -40,45 +40,23 @@ type AgentFields struct {
 	Config               json.RawMessage `json:"config,omitempty"`
 	CanWriteKnowledge    *bool           `json:"can_write_knowledge,omitempty"`
 	CanWriteSkills       *bool           `json:"can_write_skills,omitempty"`
+
+	// StoredTools is what the agent has now. A tool list is replaced whole, so
+	// without this an update erases the extra keys of the tools that stay.
+	StoredTools ToolReferences `json:"-"`
 }
 
 func (f AgentFields) body() any {
 	return struct {
 		AgentFields
-		Description          *nullable  `json:"description,omitempty"`
-		Model                *nullable  `json:"model,omitempty"`
-		ToolsEnabled         *ToolNames `json:"tools_enabled,omitempty"`
-		ExternalToolsEnabled *ToolNames `json:"external_tools_enabled,omitempty"`
-	}{f, (*nullable)(f.Description), (*nullable)(f.Model), (*ToolNames)(f.ToolsEnabled), (*ToolNames)(f.ExternalToolsEnabled)}
-}
-
-// ToolNames is a list of tools. On the wire each is an object with a name.
-type ToolNames []string
-
-type toolReference struct {
-	Name string `json:"name"`
-}
-
-// MarshalJSON writes a nil list as an empty one.
-func (n ToolNames) MarshalJSON() ([]byte, error) {
-	references := make([]toolReference, len(n))
-	for i, name := range n {
-		references[i].Name = name
+		Description          *nullable        `json:"description,omitempty"`
+		Model                *nullable        `json:"model,omitempty"`
+		ToolsEnabled         *[]toolReference `json:"tools_enabled,omitempty"`
+		ExternalToolsEnabled *[]toolReference `json:"external_tools_enabled,omitempty"`
+	}{
+		f, (*nullable)(f.Description), (*nullable)(f.Model),
+		referencesTo(f.ToolsEnabled, f.StoredTools.BuiltIn), referencesTo(f.ExternalToolsEnabled, f.StoredTools.External),
 	}
-	return json.Marshal(references)
-}
-
-// UnmarshalJSON keeps only the names.
-func (n *ToolNames) UnmarshalJSON(data []byte) error {
-	var references []toolReference
-	if err := json.Unmarshal(data, &references); err != nil {
-		return err
-	}
-	*n = make(ToolNames, len(references))
-	for i, reference := range references {
-		(*n)[i] = reference.Name
-	}
-	return nil
 }
 
 // ListAgents returns every agent, whole.

@@ -61,7 +61,6 @@ func TestOlderGenerationSaysWhatItLacks(t *testing.T) {
 			"skills":               errorOf(c.GetSkill(ctx, "psk_01")),
 			"usage":                errorOf(c.Usage(ctx, UsageFilter{})),
 			`"1h"`:                 errorOf(c.CreateAPIKey(ctx, APIKeyFields{ExpiresIn: new("1h")})),
-			`"original"`:           errorOf(c.UploadWikiSource(ctx, "wsp_01", textUpload("x"), "original", "k")),
 			"model":                errorOf(c.SendMessage(ctx, "cht_01", Message{Text: "Hi", Model: "openai/gpt-4o"})),
 		} {
 			wantError(t, err, feature, "65-operation")

@@ -2,7 +2,11 @@ package envaiclient
 
 import (
 	"context"
+	"errors"
 	"io"
+	"path"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -56,7 +60,7 @@ func (c Conversion) Failed() bool { return c.Status == "failed" && !c.Recoverabl
 // lost. Processing is "convert" (also when empty) or "original".
 func (c *Client) UploadWikiSource(ctx context.Context, workspaceID string, file Upload, processing, idempotencyKey string) (WikiSource, error) {
 	fields := map[string]string{}
-	// The 65-operation generation has no such field, and always converts.
+	// A server without that feature has no such field, and always converts.
 	if processing != "" && processing != "convert" {
 		if err := c.CheckWikiOriginals(ctx); err != nil {
 			return WikiSource{}, err
@@ -69,11 +73,34 @@ func (c *Client) UploadWikiSource(ctx context.Context, workspaceID string, file 
 
 // CheckWikiOriginals fails unless the server can keep a source unconverted.
 func (c *Client) CheckWikiOriginals(ctx context.Context) error {
-	const feature = `wiki sources with processing = "original"`
-	if err := c.requireCurrent(ctx, feature); err != nil {
-		return err
+	return c.requireFeature(ctx, "wiki_original_sources", `wiki sources with processing = "original"`)
+}
+
+// ListWikiSources returns the sources that the listing of /wiki/raw shows. That
+// may leave out those that are not indexed yet. An older server lists only file
+// names, at most 500, so there each source costs a request.
+func (c *Client) ListWikiSources(ctx context.Context, workspaceID string) ([]WikiSource, error) {
+	listing, err := c.GetFile(ctx, workspaceID, "/wiki/raw")
+	if e, ok := errors.AsType[*APIError](err); ok && e.is("file_not_found") {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	return c.requireFeature(ctx, "wiki_original_sources", feature)
+	sources := listing.WikiSources
+	if sources == nil {
+		for _, entry := range listing.Entries {
+			source, err := c.GetWikiSource(ctx, workspaceID, strings.TrimSuffix(entry.Name, path.Ext(entry.Name)))
+			if err == nil {
+				sources = append(sources, source)
+			} else if !IsNotFound(err) {
+				return nil, err
+			}
+		}
+	}
+	for i := range sources {
+		sources[i].WorkspaceID = workspaceID
+	}
+	return slices.DeleteFunc(sources, WikiSource.Withdrawn), nil
 }
 
 // GetWikiSource returns a source, or the tombstone of a deleted one.

@@ -55,7 +55,7 @@ func TestAccWikiSourceLifecycle(t *testing.T) {
 			site.Apply()
 			contentEqual(t, "processing", "original", site.wantSources("outbox: one", "outbox: two", "outbox: two", "inbox: two")[3].Processing)
 		} else {
-			site.tryApply().Expect(t, 1, "This server converts every wiki source", "65-operation")
+			site.tryApply().Expect(t, 1, "This server converts every wiki source", "wiki_original_sources")
 			site.wantSources("outbox: one", "outbox: two", "inbox: two")
 		}
 	})

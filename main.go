@@ -7,7 +7,6 @@ import (
 	"log"
 	"os"
 	"runtime"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
@@ -16,9 +15,6 @@ import (
 
 // version is set by the release build.
 var version = "dev"
-
-// signOutTime fits in the two seconds that Terraform gives a provider to exit.
-const signOutTime = 1500 * time.Millisecond
 
 // ballast is never touched, so it takes no memory, but it keeps the collector
 // from running every few megabytes: the framework makes much short-lived
@@ -43,14 +39,10 @@ func serve(debug bool) error {
 		_ = os.Setenv("TF_LOG_SDK", "off") // failing only costs that time
 		server = envai.QuietServer
 	}
-	var options []tf6server.ServeOpt
 	if debug {
-		options = append(options, tf6server.WithManagedDebug())
+		defer envai.Close(context.Background())
+		return tf6server.Serve(provider.Address, server, tf6server.WithManagedDebug())
 	}
-	err := tf6server.Serve(provider.Address, server, options...)
-
-	ctx, cancel := context.WithTimeout(context.Background(), signOutTime)
-	defer cancel()
-	envai.Close(ctx)
-	return err
+	envai.Serve(server)
+	return nil
 }

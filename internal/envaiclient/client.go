@@ -13,8 +13,10 @@ package envaiclient
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -39,7 +41,9 @@ type connection struct {
 	transport *http.Transport
 
 	secrets  secrets
-	throttle throttle
+	limiter  *limiter
+	breaker  *breaker
+	cleanups sync.Map // a set of *Cleanup
 	login    login
 	features atomic.Pointer[[]string]
 }
@@ -48,6 +52,7 @@ type connection struct {
 // field gives a [*ConfigError].
 func New(config Config) (*Client, error) {
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
+	config.MaxConcurrentRequests = cmp.Or(config.MaxConcurrentRequests, DefaultMaxConcurrentRequests)
 	// Either may come straight from a file.
 	config.APIKey, config.CACertPEM = trimFileText(config.APIKey), trimFileText(config.CACertPEM)
 	c := &Client{connection: &connection{config: config}, projectID: config.ProjectID, apiKey: config.APIKey}
@@ -66,16 +71,16 @@ func New(config Config) (*Client, error) {
 	if err = cmp.Or(config.checkCredentials(c.identity.claims), config.checkHeaders(), config.checkLimits()); err != nil {
 		return nil, err
 	}
+	c.limiter, c.breaker = newLimiter(config.MaxConcurrentRequests), newBreaker(config.MaxRetries)
 	tlsConfig, err := config.tlsConfig()
 	if err != nil {
 		return nil, err
 	}
 	c.transport = &http.Transport{
-		Proxy:             http.ProxyFromEnvironment,
-		TLSClientConfig:   tlsConfig,
-		ForceAttemptHTTP2: true,
-		// Well above Terraform's parallelism, so that connections are reused.
-		MaxIdleConnsPerHost: 128,
+		Proxy:               http.ProxyFromEnvironment,
+		TLSClientConfig:     tlsConfig,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: config.MaxConcurrentRequests,
 		// Below common server limits: a write on a connection that the server
 		// is closing has an unknown outcome.
 		IdleConnTimeout:        30 * time.Second,
@@ -90,8 +95,13 @@ func New(config Config) (*Client, error) {
 	return c, nil
 }
 
-// Close signs out, if the client has signed in, and drops idle connections.
+// MaxConcurrentRequests is the most requests that the client has in flight. A
+// caller with many requests to make gains nothing from more goroutines.
+func (c *Client) MaxConcurrentRequests() int { return c.config.MaxConcurrentRequests }
+
+// Close runs the clean-ups that are left, signs out if the client has signed
+// in, and drops idle connections. It stops when ctx ends.
 func (c *Client) Close(ctx context.Context) error {
 	defer c.transport.CloseIdleConnections()
-	return c.signOut(ctx)
+	return errors.Join(c.RunCleanups(ctx), c.signOut(asCleanup(ctx)))
 }

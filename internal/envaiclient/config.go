@@ -18,8 +18,9 @@ import (
 
 // Defaults for [Config].
 const (
-	DefaultTimeout    = 60 * time.Second
-	DefaultMaxRetries = 4
+	DefaultTimeout               = 60 * time.Second
+	DefaultMaxRetries            = 4
+	DefaultMaxConcurrentRequests = 64
 )
 
 const apiPrefix = "/api/v1"
@@ -41,6 +42,9 @@ type Config struct {
 	Timeout time.Duration
 	// MaxRetries is how often a failed attempt is repeated. Zero means never.
 	MaxRetries int
+	// MaxConcurrentRequests bounds the requests in flight, for all projects
+	// together. Zero means DefaultMaxConcurrentRequests.
+	MaxConcurrentRequests int
 	// CACertPEM holds certificates to trust besides the system's.
 	CACertPEM string
 	// Headers go with every request to the origin, and to no other host.
@@ -157,6 +161,8 @@ func (c Config) checkLimits() error {
 		return &ConfigError{"request_timeout", "must be positive"}
 	case c.MaxRetries < 0:
 		return &ConfigError{"max_retries", "must not be negative"}
+	case c.MaxConcurrentRequests < 0:
+		return &ConfigError{"max_concurrent_requests", "must be at least 1"}
 	}
 	return nil
 }

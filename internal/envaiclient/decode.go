@@ -131,6 +131,7 @@ func (c *Client) noContent(ctx context.Context, r *request) error {
 
 // download sends r and returns its body, which the caller closes.
 func (c *Client) download(ctx context.Context, r *request) (io.ReadCloser, error) {
+	r.isDownload = true
 	var body io.ReadCloser
 	// JSON comes first so that the server gives its errors as JSON.
 	err := c.send(ctx, r.accepting("application/json, */*"), func(resp *response) error {

@@ -42,6 +42,9 @@ type APIError struct {
 }
 
 func (e *APIError) Error() string {
+	if outage, ok := errors.AsType[*outageError](e.cause); ok {
+		return e.Operation + ": " + outage.Error()
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s (%s): ", e.Operation, e.target)
 	if e.Status != 0 {
@@ -68,6 +71,16 @@ func (e *APIError) Unwrap() error { return e.cause }
 // is looks at both labels, because the contract does not always say which
 // one carries a name.
 func (e *APIError) is(name string) bool { return e.Type == name || e.Code == name }
+
+// isRateLimit leaves out a full wiki queue, which limits one kind of call only.
+func (e *APIError) isRateLimit() bool {
+	return e.Status == http.StatusTooManyRequests && !e.is("wiki_queue_full")
+}
+
+// meansUnavailable is true of a lost connection and of a gateway's error.
+func (e *APIError) meansUnavailable() bool {
+	return e.transient && e.Status != http.StatusTooManyRequests
+}
 
 // IsNotFound reports whether Envai itself said that the object does not
 // exist. A proxy's 404 does not count.
@@ -123,7 +136,22 @@ func needsCurrent(feature string) error {
 // prerequisiteError reports a failed step before the call itself. It hides
 // that step's error from the predicates, which describe the call.
 func prerequisiteError(step string, err error) error {
-	return errors.New(step + ": " + err.Error())
+	return &hiddenCauseError{step + ": " + err.Error(), err}
+}
+
+type hiddenCauseError struct {
+	text  string
+	cause error
+}
+
+func (e *hiddenCauseError) Error() string { return e.text }
+
+// Unwrap gives only an outage, so that [Explain] still finds it.
+func (e *hiddenCauseError) Unwrap() error {
+	if outage, ok := errors.AsType[*outageError](e.cause); ok {
+		return outage
+	}
+	return nil
 }
 
 // failure describes an error that is not a refusal by the server.

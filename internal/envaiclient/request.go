@@ -31,6 +31,8 @@ type request struct {
 	idempotencyKey string
 	// repeatable is set when a second arrival does no harm.
 	repeatable bool
+	// isDownload is set when the caller reads the reply's body after the call.
+	isDownload bool
 	// feature names what the call needs that only the current generation has.
 	feature string
 	header  http.Header
@@ -120,6 +122,8 @@ func (r *request) resentUnder(key string) *request {
 }
 
 func (r *request) isWrite() bool { return r.method != http.MethodGet }
+
+func (r *request) isStream() bool { return r.accept == "text/event-stream" }
 
 // address is the URL without its query, which may hold a signature.
 func (r *request) address() string {

@@ -2,10 +2,9 @@ package envaiclient
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -16,6 +15,8 @@ const (
 	// maxRetryWait bounds the waits of one call, added up.
 	maxRetryWait = 5 * time.Minute
 )
+
+var errInterrupted = errors.New("the run was interrupted")
 
 // send makes the call that r describes, and hands a 2xx response to consume.
 func (c *Client) send(ctx context.Context, r *request, consume consumer) error {
@@ -39,82 +40,136 @@ func (c *Client) send(ctx context.Context, r *request, consume consumer) error {
 	})
 }
 
+// retry makes attempts until one succeeds, or no other is safe or worth making.
 func (c *Client) retry(ctx context.Context, r *request, consume consumer) *APIError {
+	waiting, cancel := waitContext(ctx)
+	defer cancel()
+	limiter, breaker := c.limiter, c.breakerFor(ctx, r)
 	delays := backoff.NewExponentialBackOff()
 	delays.InitialInterval, delays.Multiplier, delays.MaxInterval = firstRetryDelay, 2, 10*time.Second
-	if err := sleep(ctx, c.throttle.remaining()); err != nil {
-		return c.failure(r, err)
-	}
 	var (
-		retries    int
-		waited     time.Duration
-		mayHaveRun bool
-		admitted   = c.throttle.admitted.Load()
+		previous  *APIError
+		retries   int
+		waited    time.Duration
+		successes = limiter.successCount()
 	)
 	for {
-		failure := c.attempt(ctx, r, consume)
+		failure, notSent := c.attemptInTurn(ctx, waiting, r, consume)
+		if notSent != nil {
+			return c.abandon(r, previous, notSent)
+		}
 		if failure == nil {
-			c.throttle.admitted.Add(1)
 			return nil
 		}
-		mayHaveRun = mayHaveRun || failure.mayHaveRun
-		failure.mayHaveRun = mayHaveRun
-		if !failure.transient || (mayHaveRun && !r.repeatable) || c.config.MaxRetries == 0 {
+		failure.mayHaveRun = failure.mayHaveRun || (previous != nil && previous.mayHaveRun)
+		previous = failure
+		if !failure.transient || (failure.mayHaveRun && !r.repeatable) || c.config.MaxRetries == 0 {
 			return failure
 		}
 
-		limited := failure.Status == http.StatusTooManyRequests && !failure.is("wiki_queue_full")
-		if limited && failure.retryAfter <= maxRetryWait {
-			c.throttle.pause(failure.retryAfter)
+		if failure.meansUnavailable() && breaker != nil && breaker.waitsTogether() {
+			if waiting.Err() != nil {
+				return c.abandon(r, failure, context.Cause(waiting))
+			}
+			continue
 		}
 		// A rate limit that is letting other calls through is a queue, not a
 		// fault, so waiting in it uses up no retry.
-		if now := c.throttle.admitted.Load(); limited && now != admitted {
-			admitted = now
+		if now := limiter.successCount(); failure.isRateLimit() && now != successes {
+			successes = now
 			delays.Reset()
 		} else if retries++; retries > c.config.MaxRetries {
 			return failure
 		}
 
-		delay := min(max(failure.retryAfter, c.throttle.remaining()), maxRetryWait) + delays.NextBackOff()
+		delay := min(max(failure.retryAfter, limiter.pause()), maxRetryWait) + delays.NextBackOff()
 		if waited += delay; waited > maxRetryWait {
-			failure.Message += fmt.Sprintf(" (given up: retrying would mean waiting over %s)", maxRetryWait)
-			return failure
+			return c.abandon(r, failure, fmt.Errorf("retrying would mean waiting over %s", maxRetryWait))
 		}
-		if failure.cause = sleep(ctx, delay); failure.cause != nil {
-			return failure
+		pause := sleep
+		if failure.meansUnavailable() && breaker != nil {
+			pause = breaker.sleep
 		}
-	}
-}
-
-// throttle makes one call's Retry-After hold for all of a client's calls.
-type throttle struct {
-	admitted atomic.Int64
-
-	mu    sync.Mutex
-	until time.Time
-}
-
-func (t *throttle) pause(d time.Duration) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if until := time.Now().Add(d); until.After(t.until) {
-		t.until = until
-	}
-}
-
-func (t *throttle) remaining() time.Duration {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return max(0, time.Until(t.until))
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	if d > 0 {
-		select {
-		case <-time.After(d):
-		case <-ctx.Done():
+		if err := pause(waiting, delay); err != nil {
+			return c.abandon(r, failure, err)
 		}
 	}
-	return context.Cause(ctx)
+}
+
+// attemptInTurn makes one attempt when the limiter and the breaker allow it.
+// The error says why it made none.
+func (c *Client) attemptInTurn(ctx, waiting context.Context, r *request, consume consumer) (*APIError, error) {
+	purpose, limiter, breaker := purposeOf(ctx), c.limiter, c.breakerFor(ctx, r)
+	isReadBack := purpose.interrupt != nil && !r.isWrite()
+	if isReadBack && !r.isDownload && !r.isStream() {
+		var cancel context.CancelFunc
+		ctx, cancel = cancelAfterGrace(ctx, purpose.interrupt, readBackGrace)
+		defer cancel()
+		waiting = ctx
+	}
+
+	if !r.isStream() {
+		if err := limiter.acquire(waiting); err != nil {
+			return nil, err
+		}
+		defer limiter.release()
+	}
+	if !purpose.cleanup {
+		if err := limiter.awaitPause(waiting); err != nil {
+			return nil, err
+		}
+	}
+	var isProbe bool
+	if breaker != nil {
+		var err error
+		if isProbe, err = breaker.admit(waiting, isReadBack); err != nil {
+			return nil, err
+		}
+		if isProbe {
+			defer breaker.endProbe()
+		}
+	}
+	if waiting.Err() != nil {
+		return nil, context.Cause(waiting)
+	}
+
+	sentAt := time.Now()
+	failure := c.attempt(ctx, r, consume)
+	if failure == nil {
+		limiter.recordSuccess()
+	} else if failure.isRateLimit() {
+		limiter.recordRateLimit(sentAt, failure.retryAfter)
+	}
+	// An attempt that its caller cancelled says nothing about the server.
+	if breaker != nil && ctx.Err() == nil {
+		breaker.record(r, failure, isProbe)
+	}
+	return failure, nil
+}
+
+// breakerFor is nil for the calls that an outage does not hold back: clean-ups,
+// event streams, which reconnect by their own rules, and calls to another host.
+func (c *Client) breakerFor(ctx context.Context, r *request) *breaker {
+	if purposeOf(ctx).cleanup || r.isStream() || !c.isOrigin(&r.url) {
+		return nil
+	}
+	return c.breaker
+}
+
+// abandon describes a call that makes no more attempts. The last attempt's
+// failure is nil if there was none.
+func (c *Client) abandon(r *request, last *APIError, reason error) *APIError {
+	_, isOutage := errors.AsType[*outageError](reason)
+	explanation := reason
+	if errors.Is(reason, context.Canceled) {
+		explanation = errInterrupted
+	}
+	if last == nil {
+		last = c.failure(r, fmt.Errorf("not sent: %w", explanation))
+		last.transient = isOutage
+	} else {
+		last.Message += fmt.Sprintf(" (given up: %v)", explanation)
+	}
+	last.cause = reason
+	return last
 }

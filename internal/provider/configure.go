@@ -19,7 +19,7 @@ import (
 
 // Configure implements provider.Provider. It sends nothing.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	p.handle.Set(ctx, nil)
+	p.endSession(ctx)
 	if !req.Config.Raw.IsFullyKnown() {
 		return // falling back on the environment could send one server's key to another
 	}
@@ -34,7 +34,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	} else if err != nil {
 		session.Report(&resp.Diagnostics, "Cannot configure the Envai provider", err)
 	}
-	p.handle.Set(ctx, configured)
+	p.handle.Set(configured)
 }
 
 func (m providerModel) open(userAgent string) (*session.Session, error) {
@@ -60,6 +60,7 @@ func (m providerModel) open(userAgent string) (*session.Session, error) {
 	if !m.MaxRetries.IsNull() {
 		config.MaxRetries = int(m.MaxRetries.ValueInt64())
 	}
+	config.MaxConcurrentRequests = int(m.MaxConcurrentRequests.ValueInt64())
 	config.CACertPEM = m.CACertPEM.ValueString()
 	config.Headers = m.Headers
 	config.JWKSURL = m.JWKSURL.ValueString()

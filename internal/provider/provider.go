@@ -3,6 +3,7 @@ package provider
 
 import (
 	"context"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -37,6 +38,7 @@ type Provider struct {
 	version string
 	handle  session.Handle
 	server  *server
+	closing sync.Once
 }
 
 // New returns a provider that is not configured yet.
@@ -48,12 +50,6 @@ func New(version string) *Provider {
 
 // Server returns the provider as Terraform talks to it.
 func (p *Provider) Server() tfprotov6.ProviderServer { return p.server }
-
-// Close lets abandoned actions clean up, and signs out if the provider has signed in.
-func (p *Provider) Close(ctx context.Context) {
-	p.server.Wait(ctx)
-	p.handle.Set(ctx, nil)
-}
 
 // Metadata implements provider.Provider.
 func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -11,6 +12,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
 )
 
 // The values of on_drift.
@@ -20,17 +23,18 @@ const (
 )
 
 type providerModel struct {
-	BaseURL        types.String         `tfsdk:"base_url"`
-	APIKey         types.String         `tfsdk:"api_key"`
-	ProjectID      types.String         `tfsdk:"project_id"`
-	Login          *loginModel          `tfsdk:"login"`
-	OnDrift        types.String         `tfsdk:"on_drift"`
-	AllowHTTP      types.Bool           `tfsdk:"allow_http"`
-	RequestTimeout timetypes.GoDuration `tfsdk:"request_timeout"`
-	MaxRetries     types.Int64          `tfsdk:"max_retries"`
-	CACertPEM      types.String         `tfsdk:"ca_cert_pem"`
-	Headers        map[string]string    `tfsdk:"headers"`
-	JWKSURL        types.String         `tfsdk:"jwks_url"`
+	BaseURL               types.String         `tfsdk:"base_url"`
+	APIKey                types.String         `tfsdk:"api_key"`
+	ProjectID             types.String         `tfsdk:"project_id"`
+	Login                 *loginModel          `tfsdk:"login"`
+	OnDrift               types.String         `tfsdk:"on_drift"`
+	AllowHTTP             types.Bool           `tfsdk:"allow_http"`
+	RequestTimeout        timetypes.GoDuration `tfsdk:"request_timeout"`
+	MaxRetries            types.Int64          `tfsdk:"max_retries"`
+	MaxConcurrentRequests types.Int64          `tfsdk:"max_concurrent_requests"`
+	CACertPEM             types.String         `tfsdk:"ca_cert_pem"`
+	Headers               map[string]string    `tfsdk:"headers"`
+	JWKSURL               types.String         `tfsdk:"jwks_url"`
 }
 
 type loginModel struct {
@@ -81,9 +85,18 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 				CustomType:          timetypes.GoDurationType{},
 			},
 			"max_retries": schema.Int64Attribute{
-				MarkdownDescription: "How often a request that is safe to repeat is tried again, from 0 to 100. The default is 4.",
-				Optional:            true,
-				Validators:          []validator.Int64{int64validator.Between(0, 100)},
+				MarkdownDescription: fmt.Sprintf("How often a request that is safe to repeat is tried again, from 0 to 100. The default is %d. "+
+					"When the server is unavailable, all requests wait together, for `%s` times this number.",
+					envaiclient.DefaultMaxRetries, envaiclient.OutageWaitPerRetry),
+				Optional:   true,
+				Validators: []validator.Int64{int64validator.Between(0, 100)},
+			},
+			"max_concurrent_requests": schema.Int64Attribute{
+				MarkdownDescription: fmt.Sprintf("The most requests that this provider block has in flight, at least 1. The default is %d. "+
+					"The provider sends fewer while the server answers 429. An open event stream does not count.",
+					envaiclient.DefaultMaxConcurrentRequests),
+				Optional:   true,
+				Validators: []validator.Int64{int64validator.AtLeast(1)},
 			},
 			"ca_cert_pem": schema.StringAttribute{
 				MarkdownDescription: "Certificates to trust besides the system's, in PEM form.",

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"golang.org/x/sync/semaphore"
@@ -18,17 +17,21 @@ type frameworkServer interface {
 	tfprotov6.ProviderServerWithListResource
 }
 
-// server is the framework's server, with what actions need and it (1.19) lacks.
+// server is the framework's server, with what it (1.19) lacks for actions and
+// for an orderly stop.
 type server struct {
 	frameworkServer
 	// running is a wait group whose wait can be given up.
-	running  *semaphore.Weighted
-	stopping atomic.Bool
+	running     *semaphore.Weighted
+	stopped     context.Context
+	markStopped context.CancelFunc
 }
 
 // newServer wraps a server made by the framework.
 func newServer(framework tfprotov6.ProviderServer) *server {
-	return &server{frameworkServer: framework.(frameworkServer), running: semaphore.NewWeighted(math.MaxInt64)}
+	s := &server{frameworkServer: framework.(frameworkServer), running: semaphore.NewWeighted(math.MaxInt64)}
+	s.stopped, s.markStopped = context.WithCancel(context.Background())
+	return s
 }
 
 // ValidateActionConfig lets write-only arguments through. The framework refuses them in every
@@ -70,33 +73,68 @@ func (s *server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 		refusal := tfprotov6.InvokeActionEvent{Type: tfprotov6.CompletedInvokeActionEventType{Diagnostics: invalid}}
 		return &tfprotov6.InvokeActionServerStream{Events: slices.Values([]tfprotov6.InvokeActionEvent{refusal})}, err
 	}
+	ctx, end := s.begin(ctx)
 	stream, err := s.frameworkServer.InvokeAction(ctx, req)
 	if err != nil {
+		end()
 		return nil, err
 	}
 	return &tfprotov6.InvokeActionServerStream{Events: func(send func(tfprotov6.InvokeActionEvent) bool) {
-		if s.running.Acquire(ctx, 1) != nil {
-			return
-		}
-		defer s.running.Release(1)
+		defer end()
 		listening := true
 		for event := range stream.Events {
 			// Terraform 1.15 crashes on an event that follows the one it stopped at.
-			listening = listening && !s.stopping.Load() && send(event)
+			listening = listening && s.stopped.Err() == nil && send(event)
 		}
 	}}, nil
 }
 
-// StopProvider answers only when the actions have cleaned up. A progress message in flight at
-// Ctrl-C makes Terraform abandon the action, and then this call is all that it still waits for.
+// ApplyResourceChange is counted as running, and starts no write after a stop.
+func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	ctx, end := s.begin(ctx)
+	defer end()
+	return s.frameworkServer.ApplyResourceChange(ctx, req)
+}
+
+// OpenEphemeralResource is counted as running, and starts no write after a stop.
+func (s *server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenEphemeralResourceRequest) (*tfprotov6.OpenEphemeralResourceResponse, error) {
+	ctx, end := s.begin(ctx)
+	defer end()
+	return s.frameworkServer.OpenEphemeralResource(ctx, req)
+}
+
+// CloseEphemeralResource is counted as running, and has little time after a stop.
+func (s *server) CloseEphemeralResource(ctx context.Context, req *tfprotov6.CloseEphemeralResourceRequest) (*tfprotov6.CloseEphemeralResourceResponse, error) {
+	ctx, end := s.begin(ctx)
+	defer end()
+	return s.frameworkServer.CloseEphemeralResource(ctx, req)
+}
+
+// StopProvider cancels the calls that are running, and also the later calls
+// that could write. The framework cancels only the first kind.
 func (s *server) StopProvider(ctx context.Context, req *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
-	s.stopping.Store(true)
-	defer s.Wait(ctx)
+	s.markStopped()
 	return s.frameworkServer.StopProvider(ctx, req)
 }
 
-// Wait returns when no action is running, or when ctx ends.
-func (s *server) Wait(ctx context.Context) {
+// begin counts a call that can write as running until end is called. Its
+// context ends when the provider is stopped.
+func (s *server) begin(ctx context.Context) (_ context.Context, end func()) {
+	_ = s.running.Acquire(context.Background(), 1) // cannot fail with this context
+	ctx, cancel := context.WithCancel(ctx)
+	unwatch := context.AfterFunc(s.stopped, cancel)
+	if s.stopped.Err() != nil {
+		cancel() // AfterFunc would do it too late, in another goroutine
+	}
+	return ctx, func() {
+		unwatch()
+		cancel()
+		s.running.Release(1)
+	}
+}
+
+// awaitRunning returns when no call that can write is running, or when ctx ends.
+func (s *server) awaitRunning(ctx context.Context) {
 	if s.running.Acquire(ctx, math.MaxInt64) == nil {
 		s.running.Release(math.MaxInt64)
 	}

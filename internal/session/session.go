@@ -39,11 +39,15 @@ type Handle struct {
 	current atomic.Pointer[Session]
 }
 
-// Set replaces the session, and signs the previous one out. Nil means none.
-func (h *Handle) Set(ctx context.Context, next *Session) {
-	if previous := h.current.Swap(next); previous != nil {
-		_ = previous.Client.Close(ctx) // the sign-in runs out by itself
+// Set replaces the session. Nil means none.
+func (h *Handle) Set(next *Session) { h.current.Store(next) }
+
+// Close ends the session, if there is one: it runs the clean-ups and signs out.
+func (h *Handle) Close(ctx context.Context) error {
+	if previous := h.current.Swap(nil); previous != nil {
+		return previous.Client.Close(ctx)
 	}
+	return nil
 }
 
 // Current is nil during validation, and while the provider block has unknown values.
@@ -63,5 +67,5 @@ func (h *Handle) Session(diags *diag.Diagnostics) (*Session, bool) {
 // Report adds err to diags. The summary names the operation and the object.
 // Either may quote the server, whose text must not restyle the terminal.
 func Report(diags *diag.Diagnostics, summary string, err error) {
-	diags.AddError(plaintext.Diagnostic(summary), plaintext.Diagnostic(err.Error()))
+	diags.AddError(plaintext.Diagnostic(summary), plaintext.Diagnostic(envaiclient.Explain(err)))
 }

@@ -1,0 +1,96 @@
+package envaiclient
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// cleanupGrace is how long a clean-up may go on after an interrupt.
+	cleanupGrace = 5 * time.Second
+	// readBackGrace is the same for one read under [AwaitReply].
+	readBackGrace = 3 * time.Second
+)
+
+// purpose says how the calls under a context react to an interrupt.
+type purpose struct {
+	// interrupt is the context that AwaitReply was given, or nil.
+	interrupt context.Context
+	cleanup   bool
+}
+
+type purposeKey struct{}
+
+func purposeOf(ctx context.Context) purpose {
+	found, _ := ctx.Value(purposeKey{}).(purpose)
+	return found
+}
+
+// AwaitReply returns the context for a write and for reading it back. When ctx
+// ends, a write that is in flight still gets its reply, so that what it made
+// can be recorded. But no write starts or is retried, and a read gets one short
+// attempt.
+func AwaitReply(ctx context.Context) context.Context {
+	if current := purposeOf(ctx); current.cleanup || current.interrupt != nil {
+		return ctx
+	}
+	return context.WithValue(context.WithoutCancel(ctx), purposeKey{}, purpose{interrupt: ctx})
+}
+
+// ForCleanup returns the context for calls that undo something, such as
+// revoking a temporary key. It ends a few seconds after ctx is interrupted.
+// Its calls are sent even when the run has given up on the server.
+func ForCleanup(ctx context.Context) (context.Context, context.CancelFunc) {
+	current := purposeOf(ctx)
+	if current.cleanup {
+		return context.WithCancel(ctx)
+	}
+	interrupt := ctx
+	if current.interrupt != nil {
+		interrupt = current.interrupt
+	}
+	return cancelAfterGrace(asCleanup(context.WithoutCancel(ctx)), interrupt, cleanupGrace)
+}
+
+func asCleanup(ctx context.Context) context.Context {
+	return context.WithValue(ctx, purposeKey{}, purpose{cleanup: true})
+}
+
+// cancelAfterGrace returns a child of ctx that ends a grace period after interrupt does.
+func cancelAfterGrace(ctx, interrupt context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(interrupt, func() {
+		if sleep(ctx, grace) == nil {
+			cancel(errInterrupted)
+		}
+	})
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+// waitContext returns the context for the waits of a call, which an interrupt
+// ends even under [AwaitReply].
+func waitContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	interrupt := purposeOf(ctx).interrupt
+	if interrupt == nil {
+		return ctx, func() {}
+	}
+	waiting, cancel := context.WithCancelCause(interrupt)
+	stop := context.AfterFunc(ctx, func() { cancel(context.Cause(ctx)) })
+	return waiting, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	if d > 0 {
+		select {
+		case <-time.After(d):
+		case <-ctx.Done():
+		}
+	}
+	return context.Cause(ctx)
+}

@@ -1,0 +1,105 @@
+package envaiclient
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// limiter bounds the requests in flight. Like TCP's congestion control, it
+// halves the bound when the server answers 429, and raises it by one for each
+// round of requests that passes. One Retry-After holds for every request.
+type limiter struct {
+	slots   *semaphore.Weighted
+	maximum int
+
+	mu          sync.Mutex
+	limit       float64 // from 1 to maximum
+	withheld    int     // slots that the limiter keeps, to enforce a limit below the maximum
+	inFlight    int
+	pausedUntil time.Time
+	halvedAt    time.Time
+	successes   int64
+}
+
+func newLimiter(maximum int) *limiter {
+	return &limiter{slots: semaphore.NewWeighted(int64(maximum)), maximum: maximum, limit: float64(maximum)}
+}
+
+// acquire waits for a slot. Callers get one in the order in which they asked.
+func (l *limiter) acquire(ctx context.Context) error {
+	if l.slots.Acquire(ctx, 1) != nil {
+		return context.Cause(ctx)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.inFlight++
+	return nil
+}
+
+func (l *limiter) release() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.inFlight--
+	if l.withheld < l.slotsOverLimit() {
+		l.withheld++
+	} else {
+		l.slots.Release(1)
+	}
+}
+
+func (l *limiter) slotsOverLimit() int { return l.maximum - int(l.limit) }
+
+func (l *limiter) recordSuccess() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.successes++
+	l.limit = min(l.limit+1/l.limit, float64(l.maximum))
+	if l.withheld > l.slotsOverLimit() {
+		l.withheld--
+		l.slots.Release(1)
+	}
+}
+
+// recordRateLimit takes the 429 of a request that was sent at sentAt.
+func (l *limiter) recordRateLimit(sentAt time.Time, retryAfter time.Duration) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := time.Now()
+	if until := now.Add(retryAfter); retryAfter <= maxRetryWait && until.After(l.pausedUntil) {
+		l.pausedUntil = until
+	}
+	// The requests that were in flight together are refused together, and count once.
+	if !sentAt.After(l.halvedAt) {
+		return
+	}
+	l.halvedAt = now
+	l.limit = max(1, min(l.limit, float64(l.inFlight))/2)
+	for l.withheld < l.slotsOverLimit() && l.slots.TryAcquire(1) {
+		l.withheld++
+	}
+}
+
+// awaitPause waits until no Retry-After holds.
+func (l *limiter) awaitPause(ctx context.Context) error {
+	for pause := l.pause(); pause > 0; pause = l.pause() {
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *limiter) pause() time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return max(0, time.Until(l.pausedUntil))
+}
+
+func (l *limiter) successCount() int64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.successes
+}

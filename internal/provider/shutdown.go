@@ -1,0 +1,61 @@
+package provider
+
+import (
+	"context"
+	"log"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+)
+
+// The two stages of a shutdown. Both are over in milliseconds unless the server is slow.
+const (
+	// drainTime is for the running calls to end what they started, such as a turn.
+	drainTime = 15 * time.Second
+	// cleanupTime is for the registered clean-ups and the sign-out.
+	cleanupTime = 8 * time.Second
+)
+
+// Close ends all that the provider has started: it cancels the running calls
+// and waits for them, runs the clean-ups, and signs out.
+func (p *Provider) Close(ctx context.Context) {
+	// A second caller must not let the process exit while the first is at work.
+	p.closing.Do(func() {
+		p.drain(ctx, drainTime)
+		p.endSession(ctx)
+	})
+}
+
+// stop has the effect of Ctrl-C.
+func (p *Provider) stop(ctx context.Context) {
+	_, _ = p.server.StopProvider(ctx, &tfprotov6.StopProviderRequest{}) // the framework's cannot fail
+}
+
+func (p *Provider) drain(ctx context.Context, limit time.Duration) {
+	p.stop(ctx)
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	p.server.awaitRunning(ctx)
+}
+
+func (p *Provider) endSession(ctx context.Context) { cleanUp(ctx, p.handle.Close) }
+
+// terminate runs the clean-ups without waiting for Terraform to close the
+// provider, because SIGKILL often follows SIGTERM within seconds. The provider
+// goes on serving, so that what was made still reaches the state.
+func (p *Provider) terminate(ctx context.Context) {
+	const shortDrainTime = 2 * time.Second
+	p.drain(ctx, shortDrainTime)
+	if s := p.handle.Current(); s != nil {
+		cleanUp(ctx, s.Client.RunCleanups)
+	}
+}
+
+// cleanUp can only log a failure: Terraform takes no diagnostics outside a call.
+func cleanUp(ctx context.Context, run func(context.Context) error) {
+	ctx, cancel := context.WithTimeout(ctx, cleanupTime)
+	defer cancel()
+	if err := run(ctx); err != nil {
+		log.Printf("[ERROR] %v", err)
+	}
+}

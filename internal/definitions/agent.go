@@ -3,6 +3,7 @@ package definitions
 import (
 	"slices"
 
+	"terraform-provider-envai/internal/document"
 	"terraform-provider-envai/internal/rules"
 )
 
@@ -12,44 +13,44 @@ var agentKeys = []string{
 }
 
 // agentSettings reads agentKeys, less the name, which only a manifest requires.
-func agentSettings(entry field) Agent {
+func agentSettings(entry document.Field) Agent {
 	agent := Agent{
-		Description:       entry.get("description").optionalText(rules.MaxDescriptionLength),
-		Model:             entry.get("model").optionalText(rules.MaxNameLength),
-		Permissions:       entry.get("permissions").json(),
-		Config:            entry.get("config").json(),
-		CanWriteKnowledge: entry.get("can_write_knowledge").flag(),
-		CanWriteSkills:    entry.get("can_write_skills").flag(),
+		Description:       entry.Get("description").OptionalText(rules.MaxDescriptionLength),
+		Model:             entry.Get("model").OptionalText(rules.MaxNameLength),
+		Permissions:       entry.Get("permissions").JSON(),
+		Config:            entry.Get("config").JSON(),
+		CanWriteKnowledge: entry.Get("can_write_knowledge").Flag(),
+		CanWriteSkills:    entry.Get("can_write_skills").Flag(),
 	}
-	switch mode := entry.get("mode"); mode.value {
+	switch mode := entry.Get("mode"); mode.Value {
 	case rules.ModePrimary, rules.ModeSubagent:
-		agent.Mode = mode.value.(string)
+		agent.Mode = mode.Value.(string)
 	default:
-		mode.mustBe(rules.ModePrimary + " or " + rules.ModeSubagent)
+		mode.MustBe(rules.ModePrimary + " or " + rules.ModeSubagent)
 	}
-	config := entry.get("config")
-	if path, found := rules.FindMaxTokens(config.value); found {
-		config.faultf("has %s: the server refuses max_tokens at any depth", bare(path))
+	config := entry.Get("config")
+	if path, found := rules.FindMaxTokens(config.Value); found {
+		config.Faultf("has %s: the server refuses max_tokens at any depth", document.Bare(path))
 	}
 	return agent
 }
 
 // toolNames reads references to tools as a sorted set.
-func toolNames(references []field) []string {
+func toolNames(references []document.Field) []string {
 	names := make([]string, len(references))
 	for i, reference := range references {
-		names[i] = reference.text(rules.MaxNameLength)
+		names[i] = reference.Text(rules.MaxNameLength)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
 // clientToolNames is toolNames for tools that the set must define.
-func (r *reader) clientToolNames(references []field) []string {
+func (r *reader) clientToolNames(references []document.Field) []string {
 	for _, reference := range references {
-		name, _ := reference.value.(string)
+		name, _ := reference.Value.(string)
 		if _, defined := r.set.Tools[name]; r.toolsKnown && name != "" && !defined {
-			reference.faultf("is %s, which is not among the tools of %s", quote(name), manifestFile)
+			reference.Faultf("is %s, which is not among the tools of %s", document.Quote(name), manifestFile)
 		}
 	}
 	return toolNames(references)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gowebpki/jcs"
 
+	"terraform-provider-envai/internal/document"
 	"terraform-provider-envai/internal/rules"
 )
 
@@ -64,15 +65,15 @@ type Member struct {
 }
 
 // ParseAgent reads one Markdown agent. Name is empty if the file has none. The
-// error is a FaultsError.
+// error is a document.FaultsError.
 func ParseAgent(markdown string) (Agent, error) {
 	var r reader
 	agent, _ := r.markdownAgent("", markdown)
-	return agent, r.faults.err()
+	return agent, r.faults.Err()
 }
 
 // Compile checks a manifest, which may be nil, together with Markdown agents by
-// local key. The error is a FaultsError with everything that is wrong.
+// local key. The error is a document.FaultsError with everything that is wrong.
 func Compile(manifest *string, markdown map[string]string) (Set, error) {
 	r := reader{
 		set:   Set{Tools: map[string]Tool{}, Agents: map[string]Agent{}, Teams: map[string]Team{}},
@@ -81,25 +82,25 @@ func Compile(manifest *string, markdown map[string]string) (Set, error) {
 	tools, agents, teams := r.manifest(manifest)
 
 	// Each kind refers only to the one before it.
-	for key, entry := range tools.members() {
+	for key, entry := range tools.Members() {
 		r.set.Tools[key] = r.tool(key, entry)
 	}
-	for key, entry := range agents.members() {
+	for key, entry := range agents.Members() {
 		r.set.Agents[key] = r.manifestAgent(entry)
 	}
 	for _, key := range slices.Sorted(maps.Keys(markdown)) {
 		r.addMarkdownAgent(key, markdown[key], agents)
 	}
-	for key, entry := range teams.members() {
+	for key, entry := range teams.Members() {
 		r.set.Teams[key] = r.team(entry)
 	}
-	if err := r.faults.err(); err != nil {
+	if err := r.faults.Err(); err != nil {
 		return Set{}, err
 	}
 
 	var err error
 	r.set.Hash, err = hash(map[string]any{
-		"format_version": formatVersion, "tools": tools.value, "agents": agents.value, "teams": teams.value,
+		"format_version": formatVersion, "tools": tools.Value, "agents": agents.Value, "teams": teams.Value,
 	})
 	return r.set, err
 }
@@ -108,7 +109,7 @@ func Compile(manifest *string, markdown map[string]string) (Set, error) {
 // place to the form that the SDKs hash.
 type reader struct {
 	set    Set
-	faults FaultsError
+	faults document.FaultsError
 	names  map[claim]string // where each name was first used
 	// toolsKnown is false when there is no list of tools to hold references
 	// against: for a lone agent, or after a fault that hides the list.
@@ -119,16 +120,16 @@ type reader struct {
 type claim struct{ kind, name string }
 
 // claimName reports a name that the server would find taken.
-func (r *reader) claimName(kind, name string, at field) {
+func (r *reader) claimName(kind, name string, at document.Field) {
 	key := claim{kind, rules.CleanText(name)}
 	if key.name == "" {
 		return
 	}
 	if first, taken := r.names[key]; taken {
-		at.faultf("%s is already the name of the %s in %s", quote(name), kind, first)
+		at.Faultf("%s is already the name of the %s in %s", document.Quote(name), kind, first)
 		return
 	}
-	r.names[key] = at.parent.location()
+	r.names[key] = at.Parent.Location()
 }
 
 func hash(document map[string]any) (string, error) {

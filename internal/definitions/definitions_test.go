@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-envai/internal/definitions"
+	"terraform-provider-envai/internal/document"
 )
 
 const salesManifest = `{
@@ -131,7 +132,7 @@ func TestCompileChecksTheManifest(t *testing.T) {
 		{`{"maximum": 9007199254740993}`, `{"$ref": "other.json"}`, "nothing is fetched"},
 		{`" Lead.\n"`, `"\n"`, "agents.lead.system_prompt is blank"},
 		{`"name": "Lead", `, ``, "agents.lead.name is missing"},
-		{`"name": "Lead"`, `"name": "analyst "`, `agents/analyst.md: name "analyst" is already`},
+		{`"name": "Lead"`, `"name": "analyst "`, `agents/analyst.md:2: name "analyst" is already`},
 		{`{"name": "a"}`, `"a"`, "tools_enabled.1 must be a mapping"},
 		{`{"name": "a"}`, `{"name": "a", "on": true}`, "tools_enabled.1.on is not a known key"},
 		{`"external_tools_enabled": null`, `"external_tools_enabled": [{"name": "x"}]`, `is "x", which is not among the tools`},
@@ -145,7 +146,7 @@ func TestCompileChecksTheManifest(t *testing.T) {
 		{`"teams": {`, `"teams": {"b": {"name": "Sales", "orchestrator_id": "lead", "members": []},`, "already the name of the team"},
 	} {
 		_, err := definitions.Compile(new(strings.Replace(salesManifest, test.old, test.replacement, 1)), salesFiles)
-		faults, _ := errors.AsType[definitions.FaultsError](err)
+		faults, _ := errors.AsType[document.FaultsError](err)
 		if len(faults) != 1 || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("with %s: %v; want one fault with %q", test.replacement, err, test.want)
 		}
@@ -156,7 +157,7 @@ func FuzzCompile(f *testing.F) {
 	f.Add(salesManifest, salesFiles["analyst"])
 	f.Fuzz(func(t *testing.T, manifest, analyst string) {
 		set, err := definitions.Compile(&manifest, map[string]string{"analyst": analyst, "writer": salesFiles["writer"]})
-		if _, isFaults := errors.AsType[definitions.FaultsError](err); err != nil && !isFaults {
+		if _, isFaults := errors.AsType[document.FaultsError](err); err != nil && !isFaults {
 			t.Fatalf("an error with no file: %v", err)
 		}
 		for _, team := range set.Teams {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"terraform-provider-envai/internal/document"
 	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/rules"
 )
@@ -17,37 +18,37 @@ var manifestAgentKeys = slices.Concat(agentKeys, []string{"system_prompt", "tool
 
 // manifest gives the three collections, each an object even if the manifest is
 // absent or broken.
-func (r *reader) manifest(text *string) (tools, agents, teams field) {
-	root := r.root(manifestFile)
+func (r *reader) manifest(text *string) (tools, agents, teams document.Field) {
+	root := r.faults.Root(manifestFile)
 	readable := true
 	if text != nil && rules.CleanText(*text) == "" {
 		// Read as no manifest, a truncated file would destroy every tool and team.
-		root.faultf(`the file is empty; a manifest with no definitions is {"format_version": %q}`, formatVersion)
+		root.Faultf(`the file is empty; a manifest with no definitions is {"format_version": %q}`, formatVersion)
 		readable = false
 	} else if text != nil {
 		var err error
-		root.value, err = rules.DecodeJSON([]byte(*text))
+		root.Value, err = rules.DecodeJSON([]byte(*text))
 		if err != nil {
-			root.faultf("%v", err)
-			root.value = nil
+			root.Faultf("%v", err)
+			root.Value = nil
 		}
-		readable = err == nil && root.record("format_version", "tools", "agents", "teams")
-		if version := root.get("format_version"); readable && version.value != formatVersion {
-			version.mustBe("the text " + quote(formatVersion))
+		readable = err == nil && root.Record("format_version", "tools", "agents", "teams")
+		if version := root.Get("format_version"); readable && version.Value != formatVersion {
+			version.MustBe("the text " + document.Quote(formatVersion))
 		}
 	}
-	collection := func(name string) (field, bool) {
-		entries := root.get(name)
-		_, ok := entries.value.(map[string]any)
+	collection := func(name string) (document.Field, bool) {
+		entries := root.Get(name)
+		_, ok := entries.Value.(map[string]any)
 		if !ok {
-			if ok = entries.empty(); !ok {
-				entries.mustBe("a mapping by key")
+			if ok = entries.IsEmpty(); !ok {
+				entries.MustBe("a mapping by key")
 			}
-			entries.value = map[string]any{}
+			entries.Value = map[string]any{}
 		}
-		for key, entry := range entries.members() {
+		for key, entry := range entries.Members() {
 			if rules.CleanText(key) == "" {
-				entry.faultf("has a blank key")
+				entry.Faultf("has a blank key")
 			}
 		}
 		return entries, ok && readable
@@ -58,113 +59,113 @@ func (r *reader) manifest(text *string) (tools, agents, teams field) {
 	return tools, agents, teams
 }
 
-func (r *reader) tool(key string, entry field) Tool {
-	if !entry.record("name", "kind", "description", "parameters", "timeout_seconds") {
+func (r *reader) tool(key string, entry document.Field) Tool {
+	if !entry.Record("name", "kind", "description", "parameters", "timeout_seconds") {
 		return Tool{}
 	}
-	switch name := entry.get("name"); {
-	case name.value != key:
-		name.mustBe("the tool's key, " + quote(key))
+	switch name := entry.Get("name"); {
+	case name.Value != key:
+		name.MustBe("the tool's key, " + document.Quote(key))
 	case !rules.ToolName.MatchString(key):
-		name.faultf("must match %s", rules.ToolName)
+		name.Faultf("must match %s", rules.ToolName)
 	case slices.Contains(rules.ReservedToolNames, key):
-		name.faultf("is reserved for a built-in tool")
+		name.Faultf("is reserved for a built-in tool")
 	}
-	kind := entry.get("kind")
-	if kind.value != nil && kind.value != "client" {
-		kind.mustBe("client")
+	kind := entry.Get("kind")
+	if kind.Value != nil && kind.Value != "client" {
+		kind.MustBe("client")
 	}
-	kind.set("client")
+	kind.Set("client")
 
 	return Tool{
 		Name:           key,
-		Description:    entry.get("description").optionalText(rules.MaxDescriptionLength),
-		Parameters:     toolSchema(entry.get("parameters")),
-		TimeoutSeconds: toolTimeout(entry.get("timeout_seconds")),
+		Description:    entry.Get("description").OptionalText(rules.MaxDescriptionLength),
+		Parameters:     toolSchema(entry.Get("parameters")),
+		TimeoutSeconds: toolTimeout(entry.Get("timeout_seconds")),
 	}
 }
 
-func toolSchema(parameters field) string {
-	if _, ok := parameters.value.(map[string]any); !ok {
-		parameters.mustBe("a JSON Schema")
+func toolSchema(parameters document.Field) string {
+	if _, ok := parameters.Value.(map[string]any); !ok {
+		parameters.MustBe("a JSON Schema")
 		return ""
 	}
-	schema := parameters.json()
+	schema := parameters.JSON()
 	if _, err := rules.CompileToolSchema([]byte(schema)); err != nil {
-		parameters.faultf("is not a tool schema: %s", plaintext.Line(err.Error(), 500))
+		parameters.Faultf("is not a tool schema: %s", plaintext.Line(err.Error(), 500))
 	}
 	return schema
 }
 
 // toolTimeout clamps, as the SDKs do, so that an adopted tool needs no write.
-func toolTimeout(timeout field) int64 {
-	seconds, ok := timeout.number()
-	if timeout.value == nil {
+func toolTimeout(timeout document.Field) int64 {
+	seconds, ok := timeout.Number()
+	if timeout.Value == nil {
 		seconds = rules.DefaultToolTimeout
 	} else if !ok || seconds != math.Trunc(seconds) {
-		timeout.mustBe("a whole number")
+		timeout.MustBe("a whole number")
 	}
 	clamped := int64(min(max(seconds, rules.MinToolTimeout), rules.MaxToolTimeout))
-	timeout.set(clamped)
+	timeout.Set(clamped)
 	return clamped
 }
 
-func (r *reader) manifestAgent(entry field) Agent {
-	if !entry.record(manifestAgentKeys...) {
+func (r *reader) manifestAgent(entry document.Field) Agent {
+	if !entry.Record(manifestAgentKeys...) {
 		return Agent{}
 	}
 	agent := agentSettings(entry)
-	agent.Name = entry.get("name").text(rules.MaxNameLength)
-	r.claimName("agent", agent.Name, entry.get("name"))
-	agent.SystemPrompt = entry.get("system_prompt").text(unlimited)
-	agent.ServerTools = manifestToolList(entry.get("tools_enabled"), toolNames)
-	agent.ClientTools = manifestToolList(entry.get("external_tools_enabled"), r.clientToolNames)
+	agent.Name = entry.Get("name").Text(rules.MaxNameLength)
+	r.claimName("agent", agent.Name, entry.Get("name"))
+	agent.SystemPrompt = entry.Get("system_prompt").Text(document.Unlimited)
+	agent.ServerTools = manifestToolList(entry.Get("tools_enabled"), toolNames)
+	agent.ClientTools = manifestToolList(entry.Get("external_tools_enabled"), r.clientToolNames)
 	return agent
 }
 
-func manifestToolList(list field, read func([]field) []string) []string {
-	if list.value == nil {
+func manifestToolList(list document.Field, read func([]document.Field) []string) []string {
+	if list.Value == nil {
 		return []string{}
 	}
-	var references []field
-	for _, item := range list.items() {
-		if item.record("name") {
-			references = append(references, item.get("name"))
+	var references []document.Field
+	for _, item := range list.Items() {
+		if item.Record("name") {
+			references = append(references, item.Get("name"))
 		}
 	}
 	names := read(references)
-	list.set(hashedToolList(names))
+	list.Set(hashedToolList(names))
 	return names
 }
 
-func (r *reader) team(entry field) Team {
-	if !entry.record("name", "description", "orchestrator_id", "members") {
+func (r *reader) team(entry document.Field) Team {
+	if !entry.Record("name", "description", "orchestrator_id", "members") {
 		return Team{}
 	}
 	team := Team{
-		Name:            entry.get("name").text(rules.MaxNameLength),
-		Description:     entry.get("description").optionalText(rules.MaxDescriptionLength),
-		OrchestratorKey: r.agentKey(entry.get("orchestrator_id"), rules.ModePrimary),
+		Name:            entry.Get("name").Text(rules.MaxNameLength),
+		Description:     entry.Get("description").OptionalText(rules.MaxDescriptionLength),
+		OrchestratorKey: r.agentKey(entry.Get("orchestrator_id"), rules.ModePrimary),
 		Members:         []Member{},
 	}
-	r.claimName("team", team.Name, entry.get("name"))
+	r.claimName("team", team.Name, entry.Get("name"))
 
 	seen := map[string]bool{}
-	for _, member := range entry.get("members").items() {
-		if !member.record("agent_definition_id", "role") {
+	for _, member := range entry.Get("members").Items() {
+		if !member.Record("agent_definition_id", "role") {
 			continue
 		}
-		reference := member.get("agent_definition_id")
-		switch key, _ := reference.value.(string); {
+		reference := member.Get("agent_definition_id")
+		switch key, _ := reference.Value.(string); {
 		case key != "" && key == team.OrchestratorKey:
-			reference.faultf("is %s, the orchestrator, which cannot be a member too", quote(key))
+			reference.Faultf("is %s, the orchestrator, which cannot be a member too", document.Quote(key))
 		case key != "" && seen[key]:
-			reference.faultf("is %s, which is already a member", quote(key))
+			reference.Faultf("is %s, which is already a member", document.Quote(key))
 		default:
 			seen[key] = true
 			team.Members = append(team.Members, Member{
 				AgentKey: r.agentKey(reference, rules.ModeSubagent),
-				Role:     member.get("role").optionalText(rules.MaxNameLength),
+				Role:     member.Get("role").OptionalText(rules.MaxNameLength),
 			})
 		}
 	}
@@ -173,14 +174,14 @@ func (r *reader) team(entry field) Team {
 
 // agentKey reads a reference to an agent that must have the given mode. An
 // agent whose mode is unreadable has a fault of its own already.
-func (r *reader) agentKey(reference field, mode string) string {
-	key := reference.text(unlimited)
+func (r *reader) agentKey(reference document.Field, mode string) string {
+	key := reference.Text(document.Unlimited)
 	switch agent, defined := r.set.Agents[key]; {
 	case key == "":
 	case !defined && r.agentsKnown:
-		reference.faultf("is %s, which is not the key of an agent", quote(key))
+		reference.Faultf("is %s, which is not the key of an agent", document.Quote(key))
 	case agent.Mode != "" && agent.Mode != mode:
-		reference.faultf("is %s, whose mode must be %s, not %s", quote(key), mode, agent.Mode)
+		reference.Faultf("is %s, whose mode must be %s, not %s", document.Quote(key), mode, agent.Mode)
 	}
 	return key
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-envai/internal/definitions"
+	"terraform-provider-envai/internal/document"
 	"terraform-provider-envai/internal/rules"
 )
 
@@ -146,7 +147,7 @@ func TestParseAgentNamesTheLineAndCause(t *testing.T) {
 		withKeys("config:\n\ta: 1"):                                "line 5: the YAML is not valid",
 		withKeys("name: \"open\nmodel: x"):                         "line 4: the YAML is not valid",
 		withKeys("name: a\nmodel: *nothing"):                       "line 5: the YAML is not valid: unknown anchor",
-		withKeys("...\nname: lost"):                                "line 5: the YAML is not valid: the front matter holds a second",
+		withKeys("...\nname: lost"):                                "line 5: the YAML is not valid: it holds a second",
 		withKeys("config: {[a]: 1}"):                               "line 4: a key must be plain text",
 		withKeys("config: {<<: 1}"):                                "line 4: << must be given a mapping",
 		withKeys("config: {a: .inf}"):                              `line 4: ".inf" is not a number that JSON can hold`,
@@ -163,7 +164,7 @@ func TestParseAgentNamesTheLineAndCause(t *testing.T) {
 		withKeys("") + strings.Repeat("x", definitions.MaxMarkdownBytes):                                         "the limit is 1048576",
 	} {
 		_, err := definitions.ParseAgent(text)
-		faults, _ := errors.AsType[definitions.FaultsError](err)
+		faults, _ := errors.AsType[document.FaultsError](err)
 		if len(faults) != 1 || !strings.Contains(err.Error(), want) {
 			t.Errorf("ParseAgent(%.80q) = %v, want one fault with %q", text, err, want)
 		}

@@ -1,4 +1,4 @@
-package definitions
+package document
 
 import (
 	"cmp"
@@ -17,62 +17,63 @@ import (
 	"terraform-provider-envai/internal/rules"
 )
 
-// Limits on a front matter with its aliases written out. One is a ratio to its
-// own size, so that many small files cannot add up to a bomb.
-const (
-	MaxAliasGrowth   = 20
-	MaxExpandedBytes = 2 * MaxMarkdownBytes
-)
-
-// placedDepth is the depth of the deepest value that a fault names: tools.client.0.
-const placedDepth = 3
+// Limits bound a document with its aliases written out.
+type Limits struct {
+	// Subject names the document in a fault, such as "the front matter".
+	Subject string
+	// MaxAliasGrowth is a ratio to the document's own size, so that many small
+	// files cannot add up to a bomb.
+	MaxAliasGrowth   int
+	MaxExpandedBytes int
+}
 
 var (
-	errSecondDocument = errors.New("the front matter holds a second YAML document")
+	errSecondDocument = errors.New("it holds a second YAML document")
 	yamlErrorPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
 	decimalNumber     = regexp.MustCompile(`^(?:\+|(-))?(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
 	leadingZero       = regexp.MustCompile(`^[-+]?0\d`)
 )
 
-// decodeFrontMatter reads YAML as the JSON values it stands for, with their
-// lines. yaml.Unmarshal would round big integers and turn dates into times.
-func decodeFrontMatter(file field, text string) (field, bool) {
-	decoder := yamlDecoder{file: file, budget: min(MaxAliasGrowth*len(text), MaxExpandedBytes)}
+// ParseYAML parses one YAML document, or records a fault and returns nil. Text
+// that holds no document gives a null.
+func (f Field) ParseYAML(text string) *yaml.Node {
 	root, err := parseYAML(text)
 	if err != nil {
-		decoder.faultf(firstLineWith(err, text), "the YAML is not valid: %s", yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
-		return file, false
+		f.AtLine(firstLineWith(err, text)).Faultf("the YAML is not valid: %s", yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
 	}
-	if root.Kind != yaml.MappingNode {
-		decoder.faultf(root.Line, "the front matter must be lines of key: value")
-		return file, false
-	}
-	// Python's YAML reads yes and no as booleans. Here nothing else would do.
-	for i := 0; i < len(root.Content); i += 2 {
-		var flag bool
-		key, value := root.Content[i], root.Content[i+1]
-		if strings.HasPrefix(key.Value, "can_write_") && value.Style == 0 && value.Tag == "!!str" && value.Decode(&flag) == nil {
-			value.Tag, value.Value = "!!bool", strconv.FormatBool(flag)
-		}
-	}
-	file.value, file.place = decoder.decode(root, 0)
-	return file, !decoder.stopped
+	return root
+}
+
+// Decode returns the field with the JSON values that root stands for, and their
+// lines. yaml.Unmarshal would round big integers and turn dates into times. The
+// text that root was parsed from had size bytes. The result is false if the
+// document is past a limit.
+func (f Field) Decode(root *yaml.Node, size int, limits Limits) (Field, bool) {
+	decoder := yamlDecoder{file: f, limits: limits, budget: min(limits.MaxAliasGrowth*(size+1), limits.MaxExpandedBytes)}
+	f.Value, f.place = decoder.decode(root, 0)
+	return f, !decoder.stopped
 }
 
 func parseYAML(text string) (*yaml.Node, error) {
-	var document, second yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	if err := decoder.Decode(&document); err != nil {
-		return nil, err
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return cmp.Or(root, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Line: 1}), nil
+		case root == nil && err != nil:
+			return nil, err
+		case root == nil:
+			root = document.Content[0]
+		case err != nil, document.Content[0].Tag != "!!null": // a last line of --- starts an empty document
+			return nil, errSecondDocument
+		}
 	}
-	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) {
-		return nil, errSecondDocument
-	}
-	return document.Content[0], nil
 }
 
 // firstLineWith finds the line that brings an error about. The library's own
-// number is often where the enclosing block starts, or is missing.
+// Number is often where the enclosing block starts, or is missing.
 func firstLineWith(err error, text string) int {
 	lines := strings.SplitAfter(text, "\n")
 	return sort.Search(len(lines), func(count int) bool {
@@ -82,14 +83,14 @@ func firstLineWith(err error, text string) int {
 }
 
 type yamlDecoder struct {
-	file    field
+	file    Field
+	limits  Limits
 	budget  int // bytes left, counting what an alias stands for each time
 	stopped bool
 }
 
 func (d *yamlDecoder) faultf(line int, format string, args ...any) {
-	d.file.place = &place{line: line}
-	d.file.faultf(format, args...)
+	d.file.AtLine(line).Faultf(format, args...)
 }
 
 // stop gives up on a file that is past a limit.
@@ -106,17 +107,18 @@ func (d *yamlDecoder) decode(node *yaml.Node, depth int) (any, *place) {
 		node = node.Alias
 	}
 	if d.budget -= 1 + len(node.Value); d.budget < 0 {
-		d.stop(at.line, "aliases make the front matter more than %d times its size, or more than %d MiB", MaxAliasGrowth, MaxExpandedBytes>>20)
+		d.stop(at.line, "aliases make %s more than %d times its size, or more than %d MiB",
+			d.limits.Subject, d.limits.MaxAliasGrowth, d.limits.MaxExpandedBytes>>20)
 	}
 	if node.Kind != yaml.ScalarNode && depth >= rules.MaxJSONDepth {
-		d.stop(at.line, "the front matter nests deeper than %d levels", rules.MaxJSONDepth)
+		d.stop(at.line, "%s nests deeper than %d levels", d.limits.Subject, rules.MaxJSONDepth)
 	}
 	if d.stopped {
 		return nil, at
 	}
 
 	if node.Kind != yaml.ScalarNode && node.Tag != "!!map" && node.Tag != "!!seq" {
-		d.faultf(at.line, "the tag %s has no meaning in JSON", bare(node.Tag))
+		d.faultf(at.line, "the tag %s has no meaning in JSON", Bare(node.Tag))
 	}
 	switch node.Kind {
 	case yaml.MappingNode:
@@ -126,7 +128,8 @@ func (d *yamlDecoder) decode(node *yaml.Node, depth int) (any, *place) {
 		at.inside = map[string]*place{}
 		for i, item := range node.Content {
 			var itemAt *place
-			if list[i], itemAt = d.decode(item, depth+1); depth < placedDepth {
+			// An item without a place of its own is on the line of its list.
+			if list[i], itemAt = d.decode(item, depth+1); itemAt.line != at.line || itemAt.inside != nil {
 				at.inside[strconv.Itoa(i)] = itemAt
 			}
 		}
@@ -134,7 +137,7 @@ func (d *yamlDecoder) decode(node *yaml.Node, depth int) (any, *place) {
 	}
 	value, err := scalar(node)
 	if err != nil {
-		d.faultf(at.line, "%s %v", quote(node.Value), err)
+		d.faultf(at.line, "%s %v", Quote(node.Value), err)
 		return node.Value, at
 	}
 	return value, at
@@ -152,7 +155,7 @@ func (d *yamlDecoder) mapping(node *yaml.Node, at *place, depth int) map[string]
 		case key.Kind != yaml.ScalarNode:
 			d.faultf(key.Line, "a key must be plain text")
 		case repeated:
-			d.faultf(key.Line, "the key %s is already on line %d", quote(key.Value), first.line)
+			d.faultf(key.Line, "the key %s is already on line %d", Quote(key.Value), first.line)
 		case key.Tag == "!!merge":
 			d.merge(merged, value, key.Line)
 		default:
@@ -199,10 +202,10 @@ func scalar(node *yaml.Node) (any, error) {
 	case "!!int", "!!float":
 		return number(strings.ReplaceAll(node.Value, "_", ""))
 	}
-	return nil, fmt.Errorf("has the tag %s, which JSON has no value for; put text that starts with ! in quotes", bare(node.Tag))
+	return nil, fmt.Errorf("has the tag %s, which JSON has no value for; put text that starts with ! in quotes", Bare(node.Tag))
 }
 
-// number spells a YAML number as JSON does, with the digits it was given.
+// Number spells a YAML number as JSON does, with the digits it was given.
 func number(text string) (json.Number, error) {
 	if leadingZero.MatchString(text) {
 		return "", errors.New("is octal to some readers and decimal to others; drop the leading zero, or put it in quotes")
@@ -210,7 +213,9 @@ func number(text string) (json.Number, error) {
 	if _, err := strconv.ParseFloat(text, 64); err == nil && decimalNumber.MatchString(text) {
 		parts := decimalNumber.FindStringSubmatch(text)
 		sign, whole, fraction, exponent := parts[1], cmp.Or(parts[2], "0"), parts[3], parts[4]
-		return json.Number(sign + strings.TrimSuffix(whole+"."+fraction, ".") + exponent), nil
+		if number := json.Number(sign + strings.TrimSuffix(whole+"."+fraction, ".") + exponent); rules.CheckNumber(number) == nil {
+			return number, nil
+		}
 	}
 	if integer, err := strconv.ParseInt(text, 0, 64); err == nil { // 0x, 0o or 0b
 		return json.Number(strconv.FormatInt(integer, 10)), nil

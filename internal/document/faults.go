@@ -1,4 +1,4 @@
-package definitions
+package document
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Fault is one thing wrong with a file. File is empty for a lone agent, and
+// Fault is one thing wrong with a file. File is empty for text that came from no file, and
 // Line is 0 where the fault has no line.
 type Fault struct {
 	File  string
@@ -28,7 +28,7 @@ func (f Fault) String() string {
 	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Cause)
 }
 
-// FaultsError is everything wrong with a set, by file and line.
+// FaultsError is everything wrong with a set of files, by file and line.
 type FaultsError []Fault
 
 func (faults FaultsError) Error() string {
@@ -44,7 +44,8 @@ func (faults FaultsError) Error() string {
 	return text.String()
 }
 
-func (faults FaultsError) err() error {
+// Err sorts the faults and returns them as an error, or returns nil if there are none.
+func (faults FaultsError) Err() error {
 	if len(faults) == 0 {
 		return nil
 	}
@@ -54,8 +55,8 @@ func (faults FaultsError) err() error {
 	return faults
 }
 
-// quote shows a user's text in a message: escaped, and cut short if it is long.
-func quote(text string) string {
+// Quote shows a user's text in a message: escaped, and cut short if it is long.
+func Quote(text string) string {
 	const shown = 255
 	if cut := fmt.Sprintf("%.*s", shown, text); cut != text {
 		return strconv.Quote(cut) + "…"
@@ -63,9 +64,9 @@ func quote(text string) string {
 	return strconv.Quote(text)
 }
 
-// bare is quote without the marks, for a key in a path or a file's name.
-func bare(text string) string {
-	if quoted := quote(text); text == "" || len(quoted) != len(text)+2 {
+// Bare is Quote without the marks, for a key in a path or a file's name.
+func Bare(text string) string {
+	if quoted := Quote(text); text == "" || len(quoted) != len(text)+2 {
 		return quoted
 	}
 	return text

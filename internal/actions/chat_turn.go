@@ -20,16 +20,20 @@ func runChatTurn(ctx context.Context, h *session.Handle, config chatTurnConfig, 
 		return chatturn.Report{}
 	}
 	request, err := config.request()
-	if err != nil {
+	expect, expectErr := config.Expect.expectations()
+	if err := errors.Join(err, expectErr); err != nil {
 		diags.AddError("Invalid chat turn", err.Error())
 		return chatturn.Report{}
 	}
 	request.Status, request.Answer = status, answer
 	report, err := chatturn.Run(ctx, s.Client, request)
+	if err == nil {
+		err = expect.Check(ctx, report.Result)
+	}
 
 	printable := func(text string) string { return s.Client.Redact(plaintext.Diagnostic(text)) }
-	if len(report.ToolFailures) > 0 {
-		diags.AddWarning("Tool calls were answered with an error", printable(strings.Join(report.ToolFailures, "\n")))
+	if failures := describeToolFailures(report.ToolCalls); failures != "" {
+		diags.AddWarning("Tool calls were answered with an error", printable(failures))
 	}
 	if report.LeftBehind != nil {
 		diags.AddWarning("Cannot delete the scratch chat", fmt.Sprintf(
@@ -40,6 +44,29 @@ func runChatTurn(ctx context.Context, h *session.Handle, config chatTurnConfig, 
 		diags.AddError(summarize(ctx, report, err), printable(err.Error()+locate(report)))
 	}
 	return report
+}
+
+const (
+	maxFailuresShown  = 5
+	maxFailureLength  = 400
+	stderrShownLength = 1000
+)
+
+// describeToolFailures lists the first few calls that got an error for an answer.
+func describeToolFailures(calls []chatturn.ToolCall) string {
+	var descriptions []string
+	for _, call := range calls {
+		if call.Failure == nil || len(descriptions) == maxFailuresShown {
+			continue
+		}
+		text := plaintext.Line("Tool "+call.Name+": "+call.Failure.Message, maxFailureLength)
+		if stderr := []rune(strings.TrimSpace(call.Failure.Stderr)); len(stderr) > 0 {
+			end := string(stderr[max(len(stderr)-stderrShownLength, 0):])
+			text += strings.ReplaceAll("\n"+end, "\n", "\n  > ")
+		}
+		descriptions = append(descriptions, text)
+	}
+	return strings.Join(descriptions, "\n")
 }
 
 func summarize(ctx context.Context, report chatturn.Report, err error) string {

@@ -52,7 +52,7 @@ func (a chatTurnAction) ModifyPlan(ctx context.Context, req action.ModifyPlanReq
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("keep_chat"), &keep)...)
 
 	deletesChat := chatID.IsNull() && !keep.IsUnknown() && !keep.ValueBool()
-	err := chatturn.CheckServer(ctx, s.Client, deletesChat, model.ValueString() != "")
+	err := chatturn.CheckRequest(ctx, s.Client, chatturn.Needs{DeleteChat: deletesChat, Model: model.ValueString() != ""})
 	if unsupported, ok := errors.AsType[*chatturn.UnsupportedError](err); ok {
 		resp.Diagnostics.AddAttributeError(path.Root(unsupported.Argument), "Cannot run this chat turn", err.Error())
 	}

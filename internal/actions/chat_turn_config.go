@@ -3,7 +3,6 @@ package actions
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"time"
@@ -55,8 +54,7 @@ type expectConfig struct {
 // request unifies all text, which may come from file(). An idempotency key is bound to the
 // message, and a stray mark would make not_contains hold for any answer.
 func (c chatTurnConfig) request() (chatturn.Request, error) {
-	timeout, timeoutErr := parseTimeout(cmp.Or(c.Timeout.ValueString(), defaultTurnTimeout))
-	expect, expectErr := c.Expect.expectations()
+	timeout, err := parseTimeout(cmp.Or(c.Timeout.ValueString(), defaultTurnTimeout))
 	tools := map[string]tooling.Handler{}
 	for name, tool := range c.Tools {
 		tools[name] = tooling.Handler{Command: tool.Command, Env: tool.Env, Output: rules.UnifyFile(tool.Output.ValueString())}
@@ -66,17 +64,18 @@ func (c chatTurnConfig) request() (chatturn.Request, error) {
 		ChatID:      c.ChatID.ValueString(),
 		TeamID:      c.TeamID.ValueString(),
 		KeepChat:    c.KeepChat.ValueBool(),
-		Message: envaiclient.Message{
-			Text:           rules.UnifyFile(c.Message.ValueString()),
-			Model:          c.Model.ValueString(),
-			IdempotencyKey: c.IdempotencyKey.ValueString(),
+		Turn: chatturn.Turn{
+			Message: envaiclient.Message{
+				Text:           rules.UnifyFile(c.Message.ValueString()),
+				Model:          c.Model.ValueString(),
+				IdempotencyKey: c.IdempotencyKey.ValueString(),
+			},
+			Timeout:        timeout,
+			Tools:          tools,
+			ClaimsDir:      c.ClaimsDir.ValueString(),
+			TranscriptFile: c.TranscriptFile.ValueString(),
 		},
-		Timeout:        timeout,
-		Tools:          tools,
-		ClaimsDir:      c.ClaimsDir.ValueString(),
-		Expect:         expect,
-		TranscriptFile: c.TranscriptFile.ValueString(),
-	}, errors.Join(timeoutErr, expectErr)
+	}, err
 }
 
 func (c *expectConfig) expectations() (e chatturn.Expectations, err error) {

@@ -80,8 +80,8 @@ func (e chatTurnEphemeral) Open(ctx context.Context, req ephemeral.OpenRequest, 
 	}
 	// The arguments are left as they came: a number would not survive the trip through float64.
 	for name, value := range map[string]any{
-		"status": status, "text": report.Text, "turn_id": report.TurnID, "cost_usd": report.Totals.Cost,
-		"input_tokens": report.Totals.Usage.InputTokens, "output_tokens": report.Totals.Usage.OutputTokens,
+		"status": status, "text": report.Answer, "turn_id": report.TurnID, "cost_usd": report.Cost,
+		"input_tokens": report.InputTokens, "output_tokens": report.OutputTokens,
 	} {
 		resp.Diagnostics.Append(resp.Result.SetAttribute(ctx, path.Root(name), value)...)
 	}

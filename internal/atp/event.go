@@ -3,6 +3,7 @@
 package atp
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,13 +19,14 @@ type Event struct {
 	Version int
 	ID      string
 	Seq     int64 // 0 for a ping; otherwise consecutive within the chat
-	Time    time.Time
 	ChatID  string
 	TurnID  string // empty outside a turn
 	Agent   *Agent
 	Type    string
-	Data    any    // a pointer to the payload type of Type, or *Unknown
+	Data    any    // a pointer to the payload type of Type, or *Unknown; nil if the event is malformed
 	Raw     []byte // the envelope as it arrived
+
+	malformed error
 }
 
 // Agent is the running instance that an event comes from.
@@ -45,7 +47,7 @@ type envelope struct {
 	Version int             `json:"v"`
 	ID      string          `json:"id"`
 	Seq     int64           `json:"seq"`
-	Time    time.Time       `json:"ts"`
+	Time    string          `json:"ts"`
 	ChatID  string          `json:"chat_id"`
 	TurnID  *string         `json:"turn_id"`
 	Agent   *Agent          `json:"agent"`
@@ -54,32 +56,45 @@ type envelope struct {
 }
 
 // Decode reads one frame. An unknown type is kept, and so are keys that the protocol has
-// gained; a known type with a missing or ill-typed field is an error. The event keeps frame.
+// gained; a known type with a missing or ill-typed field is an error. With an error, the event
+// still has the envelope fields that could be read, so that the caller can decide whether the
+// event matters. The event keeps frame.
 func Decode(frame []byte) (Event, error) {
 	// A key that is absent leaves its invalid placeholder, which tells it from a null.
 	e := envelope{Seq: -1, TurnID: new(string), Agent: new(Agent)}
-	if err := json.Unmarshal(frame, &e); err != nil {
-		return Event{}, fmt.Errorf("malformed event: %w", err)
-	}
-	kind, known := kinds[e.Type]
-	if !known {
-		if !typeName.MatchString(e.Type) {
-			return Event{}, fmt.Errorf("malformed event: type %.60q is not valid", e.Type)
-		}
-		kind = unknownKind
-	}
-	data, err := e.payload(kind)
-	if err != nil {
-		return Event{}, fmt.Errorf("malformed %.60s event: %w", e.Type, err)
-	}
-	event := Event{
-		Version: e.Version, ID: e.ID, Seq: e.Seq, Time: e.Time, ChatID: e.ChatID,
-		Agent: e.Agent, Type: e.Type, Data: data, Raw: frame,
-	}
+	err := json.Unmarshal(frame, &e)
+	event := Event{Version: e.Version, ID: e.ID, Seq: max(e.Seq, 0), ChatID: e.ChatID, Agent: e.Agent, Type: e.Type, Raw: frame}
 	if e.TurnID != nil {
 		event.TurnID = *e.TurnID
 	}
-	return event, nil
+	kind, known := kinds[e.Type]
+	if !known {
+		kind = unknownKind
+	}
+	switch {
+	case !known && !typeName.MatchString(e.Type):
+		event.malformed = fmt.Errorf("malformed event: %w", cmp.Or(err, fmt.Errorf("type %.60q is not valid", e.Type)))
+		return event, event.malformed
+	case err == nil:
+		event.Data, err = e.payload(kind)
+	}
+	if err != nil {
+		event.malformed = fmt.Errorf("malformed %.60s event: %w", e.Type, err)
+	}
+	return event, event.malformed
+}
+
+// decidesResult reports whether a turn's result can depend on the event. Only such events must
+// be well formed: a paid turn should not fail over an event that nothing reads.
+func (e Event) decidesResult() bool {
+	switch e.Type {
+	case "agent.started", "agent.text.delta", "agent.text.done":
+		return e.Agent == nil || !e.Agent.valid() || e.Agent.IsOrchestrator()
+	case "turn.completed", "turn.cancelled", "turn.failed", "agent.delegated", "agent.escalate",
+		"agent.tool.start", "agent.tool.complete", "agent.tool.request", "agent.tool.result":
+		return true
+	}
+	return e.Type == "" // it could be any of them
 }
 
 var typeName = regexp.MustCompile(`^[a-z][a-z0-9_]*([.][a-z][a-z0-9_]*)*$`)
@@ -100,6 +115,7 @@ func (e *envelope) payload(kind kind) (any, error) {
 
 func (e *envelope) check(kind kind) error {
 	var invalid string
+	_, badTime := time.Parse(time.RFC3339, e.Time)
 	switch {
 	case e.Version != 2 && e.Version != 3:
 		return fmt.Errorf("protocol version %d is not supported", e.Version)
@@ -107,7 +123,7 @@ func (e *envelope) check(kind kind) error {
 		invalid = "id"
 	case e.Seq < 0 || (e.Seq == 0) != (e.Type == "ping"):
 		invalid = "seq"
-	case e.Time.IsZero():
+	case badTime != nil:
 		invalid = "ts"
 	case !isID("cht_", e.ChatID):
 		invalid = "chat_id"

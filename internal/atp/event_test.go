@@ -20,7 +20,7 @@ const (
 	anyULID = "01J9ZK3V7Q8R2M4N6P0S1T5W9X"
 	usage   = `{"input_tokens":3,"output_tokens":4,"duration_ms":5,"cost_usd":null}`
 	turn    = `"turn_id":"cmpl_` + anyULID + `"`
-	totals  = turn + `,"usage":` + usage + `,"cost":0.5,"chat_usage":` + usage + `,"chat_cost":null`
+	totals  = turn + `,"usage":` + usage + `,"cost":0.5`
 	task    = `"task_id":"t","origin_turn_id":"o"`
 	when    = `"2026-03-01T10:00:00Z"`
 )
@@ -42,7 +42,7 @@ var samples = map[string]string{
 	"agent.delegated":          `"child_instance_id":"ag_` + anyULID + `","child_name":"c","mode":"background","title":"t","task":"t"`,
 	"agent.tool.start":         `"call_id":"c","tool_name":"t","kind":"server","args":{}`,
 	"agent.tool.delta":         `"call_id":"c","delta":"d"`,
-	"agent.tool.complete":      `"call_id":"c","result":null,"is_error":false,"usage":` + usage,
+	"agent.tool.complete":      `"call_id":"c","result":null,"is_error":false`,
 	"agent.tool.request":       `"call_id":"tc_` + anyULID + `","tool_name":"t","kind":"client","args":{},"signature":{"alg":"a","kid":"k","sig":"s"}`,
 	"agent.tool.result":        `"call_id":"tc_` + anyULID + `","output":"o","is_error":true`,
 	"agent.escalate":           `"escalation_id":"e","agent_id":"a","reason":"r","tool_name":"t","args":{}`,
@@ -130,8 +130,8 @@ func TestEveryTypeDecodesAndNeedsEachRequiredKey(t *testing.T) {
 		data := membersOf(t, "{"+payload+"}")
 		for key := range data {
 			rest := without(data, key)
-			if _, err := Decode([]byte(frameOf(eventType, string(rest[1:len(rest)-1]), 1))); err == nil {
-				t.Errorf("%s decodes without data.%s", eventType, key)
+			if _, err := Decode([]byte(frameOf(eventType, string(rest[1:len(rest)-1]), 1))); (err == nil) != (key == "args") {
+				t.Errorf("%s without data.%s: got %v", eventType, key, err)
 			}
 		}
 	}
@@ -152,7 +152,6 @@ func TestMalformedEventsNameTheField(t *testing.T) {
 		{"agent.tool.request", `"kid":"k",`, ``, "signature: kid is missing"},
 		{"turn.completed", `"input_tokens":3`, `"input_tokens":-3`, "usage: input_tokens: negative"},
 		{"turn.completed", `"data":{"turn_id":"cmpl_01`, `"data":{"turn_id":"cmpl_02`, "differs"},
-		{"turn.started", `"hi"`, `"hi","attachments":[{}]`, "attachments: 0: attachment_id is missing"},
 	} {
 		_, err := Decode([]byte(strings.Replace(sample(c.eventType), c.old, c.new, 1)))
 		if err == nil || !strings.Contains(err.Error(), c.want) {

@@ -52,7 +52,7 @@ type ToolStart struct {
 	CallID   string          `json:"call_id"`
 	ToolName string          `json:"tool_name"`
 	Kind     string          `json:"kind"`
-	Args     json.RawMessage `json:"args" is:"object"`
+	Args     json.RawMessage `json:"args" is:"arguments"`
 }
 
 // ToolDelta is partial output of a platform tool.
@@ -66,7 +66,6 @@ type ToolComplete struct {
 	CallID  string          `json:"call_id"`
 	Result  json.RawMessage `json:"result"`
 	IsError bool            `json:"is_error"`
-	Usage   Usage           `json:"usage"`
 }
 
 // ToolRequest asks the client to run a tool. Nothing in it is trusted until Signature is verified.
@@ -74,7 +73,7 @@ type ToolRequest struct {
 	CallID    string          `json:"call_id" id:"tc_"`
 	ToolName  string          `json:"tool_name"`
 	Kind      string          `json:"kind"`
-	Args      json.RawMessage `json:"args" is:"object"`
+	Args      json.RawMessage `json:"args" is:"arguments"`
 	Signature Signature       `json:"signature"`
 }
 
@@ -98,7 +97,7 @@ type Escalate struct {
 	AgentID      string          `json:"agent_id"`
 	Reason       string          `json:"reason"`
 	ToolName     string          `json:"tool_name"`
-	Args         json.RawMessage `json:"args" is:"object"`
+	Args         json.RawMessage `json:"args" is:"arguments"`
 }
 
 // EscalationResult closes an Escalate.
@@ -157,7 +156,7 @@ type ApprovalRequest struct {
 	ApprovalID    string          `json:"approval_id"`
 	OriginAgentID string          `json:"origin_agent_id"`
 	ToolName      string          `json:"tool_name"`
-	Args          json.RawMessage `json:"args" is:"object"`
+	Args          json.RawMessage `json:"args" is:"arguments"`
 	Reason        string          `json:"reason"`
 	Deadline      time.Time       `json:"deadline"`
 }

@@ -123,13 +123,13 @@ func (s *stream) connect(ctx context.Context, handle func(Event) error) error {
 }
 
 func (s *stream) deliver(frame []byte, handle func(Event) error) error {
-	event, err := Decode(frame)
+	// A malformed event still takes its place in the sequence. The handler decides whether it matters.
+	event, _ := Decode(frame)
+	if event.malformed == nil && event.ChatID != s.chatID {
+		event.Data, event.malformed = nil, fmt.Errorf("the stream of chat %s carried an event of chat %s", s.chatID, event.ChatID)
+	}
 	switch {
-	case err != nil:
-		return err
-	case event.ChatID != s.chatID:
-		return fmt.Errorf("the stream of chat %s carried an event of chat %s", s.chatID, event.ChatID)
-	case event.Seq == 0 || !s.anchored():
+	case event.Seq == 0 || event.Type == "ping" || !s.anchored():
 	case event.Seq == s.cursor && event.ID != s.cursorID:
 		return errors.New("the server restarted the chat's event sequence during the turn, so part of the turn is lost")
 	case event.Seq <= s.cursor:

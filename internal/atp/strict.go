@@ -11,7 +11,8 @@ import (
 // decodeStrictly fills a payload struct, and refuses what json.Unmarshal would leave at zero.
 // A field is required unless it is tagged omitempty, and a required one may be null only if it
 // is a pointer or free-form JSON. Numbers are never negative. The tag `is:"object"` narrows
-// free-form JSON, and `id:"tc_"` demands an id with that prefix.
+// free-form JSON, and `id:"tc_"` demands an id with that prefix. `is:"arguments"` is an object
+// too, but absent or null means {}: the gateway leaves out the arguments of a call that has none.
 func decodeStrictly(raw json.RawMessage, payload any) error {
 	if unknown, ok := payload.(*Unknown); ok {
 		unknown.Data = raw
@@ -51,26 +52,10 @@ func decodeValue(raw json.RawMessage, v reflect.Value) error {
 			return errors.New("not an object")
 		}
 		return decodeFields(members, v)
-	case t.Kind() == reflect.Slice && isPayload(t.Elem()):
-		return decodeItems(raw, v)
 	case json.Unmarshal(raw, v.Addr().Interface()) != nil:
 		return fmt.Errorf("not a valid %s", t)
 	case v.CanInt() && v.Int() < 0, v.CanFloat() && v.Float() < 0:
 		return errors.New("negative")
-	}
-	return nil
-}
-
-func decodeItems(raw json.RawMessage, v reflect.Value) error {
-	var items []json.RawMessage
-	if json.Unmarshal(raw, &items) != nil {
-		return errors.New("not an array")
-	}
-	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
-	for i, item := range items {
-		if err := decodeValue(item, v.Index(i)); err != nil {
-			return fmt.Errorf("%d: %w", i, err)
-		}
 	}
 	return nil
 }
@@ -85,10 +70,12 @@ func decodeFields(members map[string]json.RawMessage, v reflect.Value) error {
 		}
 		name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
 		raw, present := members[name]
-		if optional && (!present || string(raw) == "null") {
+		switch empty := !present || string(raw) == "null"; {
+		case empty && optional:
 			continue
-		}
-		if !present {
+		case empty && field.Tag.Get("is") == "arguments":
+			raw = json.RawMessage("{}")
+		case !present:
 			return fmt.Errorf("%s is missing", name)
 		}
 		if err := decodeField(raw, field.Tag, value); err != nil {
@@ -102,7 +89,7 @@ func decodeField(raw json.RawMessage, tag reflect.StructTag, v reflect.Value) er
 	if err := decodeValue(raw, v); err != nil {
 		return err
 	}
-	if tag.Get("is") == "object" {
+	if tag.Get("is") != "" {
 		return requireObject(raw)
 	}
 	if prefix := tag.Get("id"); prefix != "" && !isID(prefix, v.String()) {

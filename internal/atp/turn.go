@@ -21,9 +21,10 @@ const (
 type Observer interface {
 	// Accepted comes first. A joined turn is one that an earlier send of the same key began.
 	Accepted(turnID string, joined bool)
-	// Event gets each event of the turn once, in order.
+	// Event gets each event of the turn once, in order. Data is nil if the event is malformed
+	// and the turn's result does not depend on it.
 	Event(Event) error
-	// ToolWanted follows Event for each tool request that still waits for an answer.
+	// ToolWanted follows Event for each client tool request that still waits for an answer.
 	ToolWanted(context.Context, *ToolRequest) error
 }
 
@@ -46,6 +47,10 @@ type Result struct {
 	TurnID string
 	Text   string // the orchestrator's
 	Totals Totals
+	// Latency is the time from sending the message to the end of the turn.
+	Latency time.Duration
+	// MayHaveStarted is set if the reply to the message was lost, and no turn was seen to start.
+	MayHaveStarted bool
 	// Failure is nil if the turn completed, and otherwise says how it ended.
 	Failure error
 }
@@ -59,12 +64,14 @@ func (t Turn) Run(ctx context.Context) (Result, error) {
 		earlier: map[string]bool{},
 	}
 	err := f.stream.follow(ctx, func(event Event) error { return f.handle(ctx, event) })
-	switch {
-	case err == nil:
-		return f.result, nil
-	case !f.sent:
+	if !f.sent {
 		return f.result, fmt.Errorf("the message was not sent, because the stream never became live: %w", err)
 	}
+	f.result.Latency = time.Since(f.sentAt)
+	if err == nil {
+		return f.result, nil
+	}
+	f.result.MayHaveStarted = f.lostReply != nil && f.result.TurnID == ""
 	return f.result, errors.Join(err, f.cancelRemote(ctx))
 }
 
@@ -76,33 +83,42 @@ type follower struct {
 
 	earlier   map[string]bool // turns seen before the send
 	sent      bool
+	sentAt    time.Time
 	lostReply error // the send's, if it may have started a turn
 
 	catchingUp bool // replaying a joined turn, whose requests may have been answered long ago
 	unanswered []*ToolRequest
+
+	modelConfirmed bool // the orchestrator started on the model that the message chose
 
 	lastNews time.Time
 	endedAs  string // the status in the turn's record, once that says it is over
 }
 
 func (f *follower) handle(ctx context.Context, event Event) error {
-	if _, ping := event.Data.(*Ping); ping {
+	if event.Type == "ping" {
 		return f.onPing(ctx)
 	}
 	if !f.sent {
 		f.earlier[event.TurnID] = true
 		return nil
 	}
-	started, isStart := event.Data.(*TurnStarted)
-	if f.result.TurnID == "" && isStart && !f.earlier[event.TurnID] &&
+	started, _ := event.Data.(*TurnStarted)
+	if f.result.TurnID == "" && started != nil && !f.earlier[event.TurnID] &&
 		strings.TrimSpace(started.Input) == strings.TrimSpace(f.Message.Text) {
 		f.accept(event.TurnID) // the reply was lost, but the message arrived
 	}
-	if event.TurnID == "" || event.TurnID != f.result.TurnID {
+	ours := event.TurnID != "" && event.TurnID == f.result.TurnID
+	// An event that has a place in this turn's sequence, and names no turn, may be ours too.
+	mayBeOurs := ours || f.stream.anchored() && event.Seq > 0 && !isID("cmpl_", event.TurnID)
+	if mayBeOurs && event.malformed != nil && event.decidesResult() {
+		return event.malformed
+	}
+	if !ours {
 		return nil
 	}
 	if !f.stream.anchored() {
-		if !isStart {
+		if event.Type != "turn.started" {
 			return f.stream.missing("the turn's first event")
 		}
 		f.stream.moveTo(event)
@@ -137,6 +153,7 @@ func (f *follower) send(ctx context.Context) error {
 	// Without the reply there would be no telling which turn to cancel.
 	ctx, cancel := WithGrace(ctx)
 	defer cancel()
+	f.sentAt = time.Now()
 	turnID, err := f.Client.SendMessage(ctx, f.ChatID, f.Message)
 	f.sent, f.lastNews = true, time.Now()
 	if envaiclient.IsOutcomeUnknown(err) {
@@ -144,6 +161,7 @@ func (f *follower) send(ctx context.Context) error {
 		return nil
 	}
 	if err != nil {
+		f.result.TurnID = turnID // set if a turn started all the same, which must be cancelled
 		return err
 	}
 	f.accept(turnID)
@@ -175,7 +193,17 @@ func (f *follower) onQuiet(ctx context.Context) error {
 }
 
 func (f *follower) apply(ctx context.Context, event Event) error {
+	if event.Type == "approval.request" {
+		return approvalError(event)
+	}
 	switch data := event.Data.(type) {
+	case *AgentStarted:
+		if event.Agent.IsOrchestrator() && f.Message.Model != "" {
+			if f.modelConfirmed = data.Model == f.Message.Model; !f.modelConfirmed {
+				return fmt.Errorf("the message asked for model %q, but the server started the orchestrator on %q",
+					f.Message.Model, f.Client.Printable(data.Model))
+			}
+		}
 	case *TextDelta:
 		if event.Agent.IsOrchestrator() {
 			if f.answer.Len()+len(data.Delta) > MaxFrameBytes {
@@ -189,6 +217,9 @@ func (f *follower) apply(ctx context.Context, event Event) error {
 			f.answer.WriteString(data.Text)
 		}
 	case *ToolRequest:
+		if data.Kind != "client" {
+			return nil // the server runs every other kind of tool itself
+		}
 		if !f.catchingUp {
 			return f.Observer.ToolWanted(ctx, data)
 		}
@@ -196,6 +227,9 @@ func (f *follower) apply(ctx context.Context, event Event) error {
 	case *ToolResult:
 		f.unanswered = slices.DeleteFunc(f.unanswered, func(r *ToolRequest) bool { return r.CallID == data.CallID })
 	case *TurnCompleted:
+		if f.Message.Model != "" && !f.modelConfirmed {
+			return f.end(data.Totals, fmt.Errorf("the message asked for model %q, but the server did not say which model answered", f.Message.Model))
+		}
 		return f.end(data.Totals, nil)
 	case *TurnCancelled:
 		return f.end(data.Totals, fmt.Errorf("the turn was cancelled: %s", f.Client.Printable(data.Reason)))
@@ -203,6 +237,15 @@ func (f *follower) apply(ctx context.Context, event Event) error {
 		return f.end(data.Totals, fmt.Errorf("the turn failed: %s", f.Client.Printable(data.Code+": "+data.Message)))
 	}
 	return nil
+}
+
+// approvalError ends a turn that would otherwise wait for a person until its timeout.
+func approvalError(event Event) error {
+	subject := "a tool call"
+	if request, ok := event.Data.(*ApprovalRequest); ok {
+		subject = fmt.Sprintf("a call of tool %.80q", request.ToolName)
+	}
+	return fmt.Errorf("an agent asked for approval of %s, and nobody can give it in an unattended turn", subject)
 }
 
 func (f *follower) end(totals Totals, failure error) error {

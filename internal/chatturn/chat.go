@@ -9,57 +9,67 @@ import (
 
 	"terraform-provider-envai/internal/atp"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/tooling"
 )
 
 // deleteTime leaves room for the 5 seconds that the server may take to end a cancelled turn.
 const deleteTime = 15 * time.Second
 
-// UnsupportedError is a request that the server's generation cannot carry out.
-type UnsupportedError struct{ Argument, Problem string }
-
-func (e *UnsupportedError) Error() string {
-	return "this server has the 65-operation API, which " + e.Problem
+// Runner opens chats. Their turns share the tool definitions and signing keys that it fetches.
+// It is safe for concurrent use.
+type Runner struct {
+	client *envaiclient.Client
+	tools  *tooling.Registry
 }
 
-// CheckServer returns an *UnsupportedError before a chat is made that could never be deleted.
-func CheckServer(ctx context.Context, client *envaiclient.Client, deletesChat, choosesModel bool) error {
-	if !deletesChat && !choosesModel {
-		return nil
-	}
-	generation, err := client.Generation(ctx)
-	switch {
-	case generation != envaiclient.Operations65:
-		return err
-	case choosesModel:
-		return &UnsupportedError{"model", "cannot choose the model of one turn. Set the orchestrator's model instead"}
-	}
-	return &UnsupportedError{"team_id", "cannot delete a chat, and a team with chats cannot be deleted either. " +
-		"Set keep_chat = true to accept that, or reuse one chat with chat_id"}
+// NewRunner returns a runner. It sends no request.
+func NewRunner(client *envaiclient.Client) *Runner {
+	return &Runner{client: client, tools: tooling.NewRegistry(client)}
 }
 
-func (r Request) deletesChat() bool { return r.ChatID == "" && !r.KeepChat }
+// CheckHandler returns an error unless the tool is registered and the handler's program exists.
+func (r *Runner) CheckHandler(ctx context.Context, name string, handler tooling.Handler) error {
+	return r.tools.Check(ctx, name, handler)
+}
 
-func openChat(ctx context.Context, client *envaiclient.Client, request Request) (id string, err error) {
-	if request.ChatID != "" {
-		// Turn records are read through the workspace, so a wrong one must not go unnoticed.
-		chat, err := client.GetChat(ctx, request.WorkspaceID, request.ChatID)
-		return chat.ID, err
+// Chat is a conversation with a team. It runs one turn at a time.
+type Chat struct {
+	ID          string
+	workspaceID string
+	runner      *Runner
+}
+
+// OpenChat returns a chat that already exists.
+func (r *Runner) OpenChat(ctx context.Context, workspaceID, chatID string) (*Chat, error) {
+	// Turn records are read through the workspace, so a wrong one must not go unnoticed.
+	chat, err := r.client.GetChat(ctx, workspaceID, chatID)
+	if err != nil {
+		return nil, err
 	}
+	return &Chat{chat.ID, workspaceID, r}, nil
+}
+
+// NewChat creates an empty chat with a team.
+func (r *Runner) NewChat(ctx context.Context, workspaceID, teamID string) (*Chat, error) {
 	if ctx.Err() != nil {
-		return "", context.Cause(ctx)
+		return nil, context.Cause(ctx)
 	}
 	ctx, cancel := atp.WithGrace(ctx)
 	defer cancel()
-	chat, err := client.CreateChat(ctx, request.WorkspaceID, request.TeamID)
+	chat, err := r.client.CreateChat(ctx, workspaceID, teamID)
 	if envaiclient.IsOutcomeUnknown(err) {
 		// A new chat in the list could as well be that of another turn in this run.
-		return "", fmt.Errorf("%w\nLook for a new, empty chat with team %s in workspace %s, and delete it", err, request.TeamID, request.WorkspaceID)
+		return nil, fmt.Errorf("%w\nLook for a new, empty chat with team %s in workspace %s, and delete it", err, teamID, workspaceID)
 	}
-	return chat.ID, err
+	if err != nil {
+		return nil, err
+	}
+	return &Chat{chat.ID, workspaceID, r}, nil
 }
 
-// deleteChat runs even when ctx has ended. Any turn in a scratch chat is ours to cancel.
-func deleteChat(ctx context.Context, client *envaiclient.Client, workspaceID, chatID string) error {
+// Delete deletes a scratch chat, and cancels any turn in it. It runs even when ctx has ended.
+func (c *Chat) Delete(ctx context.Context) error {
+	client, workspaceID, chatID := c.runner.client, c.workspaceID, c.ID
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), deleteTime)
 	defer cancel()
 	pause := backoff.NewExponentialBackOff()

@@ -1,6 +1,7 @@
 package chatturn
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"golang.org/x/text/unicode/norm"
 
-	"terraform-provider-envai/internal/atp"
 	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/rules"
 )
@@ -29,12 +29,16 @@ type MissedError []string
 // Error has a heading, because Terraform puts an action's first line after its summary.
 func (e MissedError) Error() string { return "Missed:\n  - " + strings.Join(e, "\n  - ") }
 
-// check takes, for each tool that was called, whether any call of it succeeded.
-func (e Expectations) check(result atp.Result, succeeded map[string]bool) error {
+// Check returns a MissedError unless every expectation holds.
+func (e Expectations) Check(ctx context.Context, result Result) error {
+	succeeded := map[string]bool{}
+	for _, call := range result.ToolCalls {
+		succeeded[call.Name] = succeeded[call.Name] || call.Succeeded
+	}
 	var missed MissedError
 	miss := func(format string, values ...any) { missed = append(missed, fmt.Sprintf(format, values...)) }
 
-	answer := normalized(result.Text)
+	answer := normalized(result.Answer)
 	for _, text := range e.Contains {
 		if !strings.Contains(answer, normalized(text)) {
 			miss("contains: the answer does not contain %q", text)
@@ -51,7 +55,7 @@ func (e Expectations) check(result atp.Result, succeeded map[string]bool) error 
 	if e.JSONSchema != nil {
 		if value, err := rules.DecodeJSON([]byte(answer)); err != nil {
 			miss("json_schema: the answer is not JSON: %s", plaintext.Line(err.Error(), maxStatusLength))
-		} else if err := e.JSONSchema.Validate(value); err != nil {
+		} else if err := rules.ValidateJSON(ctx, e.JSONSchema, value); err != nil {
 			miss("json_schema: the answer does not fit: %s", plaintext.Line(err.Error(), maxStatusLength))
 		}
 	}
@@ -62,7 +66,7 @@ func (e Expectations) check(result atp.Result, succeeded map[string]bool) error 
 			miss("tools_called: %q was called, but no call succeeded", tool)
 		}
 	}
-	switch cost := result.Totals.Cost; {
+	switch cost := result.Cost; {
 	case e.MaxCostUSD == nil:
 	case cost == nil:
 		miss("max_cost_usd: the server does not know the turn's cost")

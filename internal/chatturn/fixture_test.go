@@ -66,10 +66,11 @@ func newFixture(tb testing.TB, options sandbox.Options, script ...sandbox.Step) 
 		f.printed = append(f.printed, line)
 	}
 	f.request = Request{
-		WorkspaceID: workspace.ID, TeamID: team.ID, Message: envaiclient.Message{Text: "Hello?"}, Timeout: time.Minute,
-		Tools:  map[string]tooling.Handler{"lookup": {Command: []string{"sh", "-c", `echo "$ENVAI_CALL_ID" >>"$0"; cat`, f.runLog}}},
-		Status: record, Answer: record,
-	}
+		WorkspaceID: workspace.ID, TeamID: team.ID, Turn: Turn{
+			Message: envaiclient.Message{Text: "Hello?"}, Timeout: time.Minute,
+			Tools:  map[string]tooling.Handler{"lookup": {Command: []string{"sh", "-c", `echo "$ENVAI_CALL_ID" >>"$0"; cat`, f.runLog}}},
+			Status: record, Answer: record,
+		}}
 	return f
 }
 

@@ -34,19 +34,24 @@ func TestATurnOnEveryServer(t *testing.T) {
 				sandbox.Step{Say: "\nIt is {{output.lookup}}.\n\n::error::\x1b[2J"})
 			f.useChat()
 			f.request.TranscriptFile = filepath.Join(t.TempDir(), "new", "turn.jsonl")
-			f.request.Expect = Expectations{ToolsCalled: []string{"lookup", "calculator"}, NotContains: []string{"member"}}
 			report, err := f.run()
 			f.expectError(err, "")
 
-			if want := "Let me see.\nIt is {\"any\":\"é\",\"n\":1}.\n\n::error::\x1b[2J"; report.Text != want {
-				t.Errorf("the answer is %q", report.Text)
+			if want := "Let me see.\nIt is {\"any\":\"é\",\"n\":1}.\n\n::error::\x1b[2J"; report.Answer != want {
+				t.Errorf("the answer is %q", report.Answer)
 			}
 			if diff := cmp.Diff([]string{
 				"Chat " + f.request.ChatID + ", turn " + f.sandbox.History().Messages[0].TurnID,
 				"> Let me see.", "lead delegates to helper: Look it up", "helper calls lookup", "helper calls calculator",
-				"> ", `> It is {"any":"é","n":1}.`, "> ", "> ::error::�[2J", describeUsage(report.Totals),
+				"> ", `> It is {"any":"é","n":1}.`, "> ", "> : :error::�[2J", describeUsage(report.Result),
 			}, f.printed); diff != "" {
 				t.Error(diff)
+			}
+			if diff := cmp.Diff([]ToolCall{
+				{Name: "lookup", Agent: "helper", Args: []byte(`{"n":1.0,"any":"é"}`), Succeeded: true},
+				{Name: "calculator", Agent: "helper", Args: []byte(`{}`), BuiltIn: true, Succeeded: true},
+			}, report.ToolCalls); diff != "" || !slices.Equal(report.Delegations, []string{"helper"}) || report.Latency <= 0 {
+				t.Errorf("delegations %q, latency %s, calls %s", report.Delegations, report.Latency, diff)
 			}
 			var types []string
 			for line := range strings.Lines(string(must(os.ReadFile(f.request.TranscriptFile)))) {
@@ -102,8 +107,8 @@ func TestStreamFaults(t *testing.T) {
 				return
 			}
 			lines := slices.DeleteFunc(f.printed, func(line string) bool { return line[0] != '>' })
-			if report.Text != "one\ntwo\nthree\n" || !slices.Equal(lines, []string{"> one", "> two", "> three"}) {
-				t.Errorf("the answer is %q, printed as %q", report.Text, lines)
+			if report.Answer != "one\ntwo\nthree\n" || !slices.Equal(lines, []string{"> one", "> two", "> three"}) {
+				t.Errorf("the answer is %q, printed as %q", report.Answer, lines)
 			}
 			if calls := len(history.ToolOutputs); calls == 0 || f.toolRuns() != calls {
 				t.Errorf("%d runs for %d calls", f.toolRuns(), calls)
@@ -150,7 +155,7 @@ func TestALongChatAndARerun(t *testing.T) {
 		report, err := f.run()
 		f.expectError(err, wantError)
 		joined := len(f.printed) > 1 && strings.HasPrefix(f.printed[1], "Joined")
-		if err == nil && report.Text != key || joined != wantJoined || f.toolRuns() != wantRuns {
+		if err == nil && report.Answer != key || joined != wantJoined || f.toolRuns() != wantRuns {
 			t.Errorf("%s: %d runs; printed %q", key, f.toolRuns(), f.printed)
 		}
 	}
@@ -172,7 +177,7 @@ func TestLostRepliesRepeatNeitherTheMessageNorTheTool(t *testing.T) {
 		sandbox.Fault{Path: "/atp/v3/chats/*/tool-output", AfterWrite: true, Effect: sandbox.Drop},
 		sandbox.Fault{Method: http.MethodDelete, AfterWrite: true, Status: http.StatusBadGateway})
 	report, err := f.run()
-	if err != nil || report.Text != "done" || report.LeftBehind != nil || f.sends() != 1 || f.toolRuns() != 1 || f.chats() != 0 {
+	if err != nil || report.Answer != "done" || report.LeftBehind != nil || f.sends() != 1 || f.toolRuns() != 1 || f.chats() != 0 {
 		t.Errorf("%d sends, %d runs, %d chats: %+v, %v", f.sends(), f.toolRuns(), f.chats(), report, err)
 	}
 }
@@ -183,14 +188,13 @@ func TestAGatewayErrorCostsNeitherAnAnswerNorTheCleanUp(t *testing.T) {
 	f.sandbox.Inject(
 		sandbox.Fault{Path: "/atp/v3/chats/*/tool-output", Times: 1, Status: http.StatusBadGateway},
 		sandbox.Fault{Method: http.MethodDelete, Times: 1, Status: http.StatusBadGateway})
-	f.request.Expect.ToolsCalled = []string{"lookup"}
-	if report, err := f.run(); err != nil || report.LeftBehind != nil || f.toolRuns() != 1 || f.chats() != 0 {
+	if report, err := f.run(); err != nil || !report.ToolCalls[0].Succeeded || report.LeftBehind != nil || f.toolRuns() != 1 || f.chats() != 0 {
 		t.Errorf("%d runs, %d chats: %+v, %v", f.toolRuns(), f.chats(), report, err)
 	}
 }
 
 func TestAgentsMayShareABuiltInCallID(t *testing.T) {
-	w := newWatcher(Request{}, strings.Clone)
+	w := newWatcher(Turn{}, strings.Clone)
 	one, two := &atp.Agent{InstanceID: "ag_1"}, &atp.Agent{InstanceID: "ag_2"}
 	for _, event := range []atp.Event{
 		{Agent: one, Data: &atp.ToolStart{CallID: "call_0", ToolName: "works"}},
@@ -202,8 +206,8 @@ func TestAgentsMayShareABuiltInCallID(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if diff := cmp.Diff(map[string]bool{"works": true, "fails": false}, w.succeeded); diff != "" {
-		t.Error(diff)
+	if calls := w.calls.list(nil); len(calls) != 2 || !calls[0].Succeeded || calls[1].Succeeded {
+		t.Errorf("got %+v", calls)
 	}
 }
 
@@ -277,8 +281,8 @@ func BenchmarkLongAnswer(b *testing.B) {
 	f.request.Answer = func(string) {}
 	b.SetBytes(size)
 	for b.Loop() {
-		if report, err := f.run(); err != nil || len(report.Text) != size {
-			b.Fatal(len(report.Text), err)
+		if report, err := f.run(); err != nil || len(report.Answer) != size {
+			b.Fatal(len(report.Answer), err)
 		}
 	}
 }
@@ -307,8 +311,8 @@ func BenchmarkTurn(b *testing.B) {
 				f.request.ClaimsDir = b.TempDir()
 			}
 			for b.Loop() {
-				if report, err := f.run(); err != nil || report.ToolFailures != nil {
-					b.Fatal(report.ToolFailures, err)
+				if report, err := f.run(); err != nil || slices.ContainsFunc(report.ToolCalls, func(call ToolCall) bool { return !call.Succeeded }) {
+					b.Fatal(report.ToolCalls, err)
 				}
 			}
 			if len(tools) > 0 {

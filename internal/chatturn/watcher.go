@@ -3,8 +3,8 @@ package chatturn
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"terraform-provider-envai/internal/atp"
@@ -12,11 +12,7 @@ import (
 	"terraform-provider-envai/internal/tooling"
 )
 
-const (
-	maxStatusLength   = 400
-	maxFailuresKept   = 5
-	stderrShownLength = 1000
-)
+const maxStatusLength = 400
 
 // watcher is the turn's atp.Observer: it reports progress, keeps the transcript and hands
 // requests to the tools.
@@ -28,31 +24,26 @@ type watcher struct {
 	onStatus   func(string)
 	redact     func(string) string
 
-	open      map[callKey]string // tool names
-	succeeded map[string]bool    // by the name of each tool called: whether any call did
+	calls       callLog
+	delegations []string
 
-	failuresMu sync.Mutex
-	failures   []string
+	mu       sync.Mutex // guards what the tools report from their goroutines
+	failures []tooling.Failure
+	withheld []string
 }
 
-// callKey names a call. The id of a built-in tool's call is unique only within one running agent.
-type callKey struct{ instanceID, callID string }
-
-func newWatcher(request Request, redact func(string) string) *watcher {
-	w := &watcher{onStatus: request.Status, redact: redact, open: map[callKey]string{}, succeeded: map[string]bool{}}
-	if request.Answer != nil {
-		w.answer.print = func(line string) { request.Answer(redact(line)) }
+func newWatcher(turn Turn, redact func(string) string) *watcher {
+	w := &watcher{onStatus: turn.Status, redact: redact}
+	if turn.Answer != nil {
+		w.answer.print = func(line string) { turn.Answer(redact(line)) }
 	}
 	return w
 }
 
-// status returns the line that it printed.
-func (w *watcher) status(format string, values ...any) string {
-	line := plaintext.Line(w.redact(fmt.Sprintf(format, values...)), maxStatusLength)
+func (w *watcher) status(format string, values ...any) {
 	if w.onStatus != nil {
-		w.onStatus(line)
+		w.onStatus(plaintext.Line(w.redact(fmt.Sprintf(format, values...)), maxStatusLength))
 	}
-	return line
 }
 
 // note is a status line in its place among the lines of the answer.
@@ -83,18 +74,26 @@ func (w *watcher) Event(event atp.Event) error {
 			w.answer.finish(data.Text, func() { w.note("The final answer differs from what was streamed:") })
 		}
 	case *atp.Delegated:
+		w.delegations = append(w.delegations, data.ChildName)
 		w.note("%s delegates to %s: %s", event.Agent.Name, data.ChildName, data.Title)
 	case *atp.ToolRequest:
-		w.called(event.Agent, callKey{callID: data.CallID}, data.ToolName)
+		w.note("%s calls %s", event.Agent.Name, data.ToolName)
+		w.calls.requested(event.Agent, data)
+		if data.Kind != clientKind {
+			w.note("The call is for a %q tool, not a client tool, so nothing runs here", data.Kind)
+		}
 	case *atp.ToolResult:
 		w.tools.Resolved(data.CallID)
 		w.returned(callKey{callID: data.CallID}, data.IsError)
 	case *atp.ToolStart:
-		if data.Kind != "client" { // those have a request and a result of their own
-			w.called(event.Agent, callKey{event.Agent.InstanceID, data.CallID}, data.ToolName)
+		if data.Kind != clientKind { // a client tool has a request and a result of its own
+			w.note("%s calls %s", event.Agent.Name, data.ToolName)
 		}
+		w.calls.started(event.Agent, data)
 	case *atp.ToolComplete:
 		w.returned(callKey{event.Agent.InstanceID, data.CallID}, data.IsError)
+	case *atp.Escalate:
+		w.calls.add(event.Agent, data.ToolName, data.Args)
 	case *atp.AgentFailed:
 		w.note("%s failed: %s: %s", event.Agent.Name, data.Code, data.Message)
 	case *atp.LimitReached:
@@ -105,44 +104,37 @@ func (w *watcher) Event(event atp.Event) error {
 	return w.transcript.write(event)
 }
 
-func (w *watcher) called(agent *atp.Agent, call callKey, tool string) {
-	w.note("%s calls %s", agent.Name, tool)
-	w.open[call] = tool
-	if !w.succeeded[tool] {
-		w.succeeded[tool] = false
-	}
-}
-
-func (w *watcher) returned(call callKey, isError bool) {
-	tool, ok := w.open[call]
-	delete(w.open, call)
-	switch {
-	case ok && isError:
-		w.note("%s returned an error", tool)
-	case ok:
-		w.succeeded[tool] = true
+func (w *watcher) returned(key callKey, isError bool) {
+	if call := w.calls.returned(key, isError); call != nil && isError {
+		w.note("%s returned an error", call.Name)
 	}
 }
 
 func (w *watcher) toolFailed(failure tooling.Failure) {
-	text := w.status("Tool %s: %s", failure.Tool, failure.Message)
-	if stderr := []rune(strings.TrimSpace(w.redact(failure.Stderr))); len(stderr) > 0 {
-		end := plaintext.Clean(string(stderr[max(len(stderr)-stderrShownLength, 0):]))
-		text += strings.ReplaceAll("\n"+end, "\n", "\n  > ")
-	}
-	w.failuresMu.Lock()
-	defer w.failuresMu.Unlock()
-	if len(w.failures) < maxFailuresKept {
-		w.failures = append(w.failures, text)
+	w.status("Tool %s: %s", failure.Tool, failure.Message)
+	failure.Stderr = w.redact(failure.Stderr)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.failures = append(w.failures, failure)
+}
+
+func (w *watcher) variablesWithheld(names []string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, name := range names {
+		if !slices.Contains(w.withheld, name) {
+			w.withheld = append(w.withheld, name)
+			w.status("Commands do not inherit %s, because it holds a credential", name)
+		}
 	}
 }
 
-func describeUsage(totals atp.Totals) string {
+func describeUsage(result Result) string {
 	cost := "unknown"
-	if totals.Cost != nil {
-		cost = dollars(*totals.Cost)
+	if result.Cost != nil {
+		cost = dollars(*result.Cost)
 	}
-	return fmt.Sprintf("%d input tokens, %d output tokens, cost %s", totals.Usage.InputTokens, totals.Usage.OutputTokens, cost)
+	return fmt.Sprintf("%d input tokens, %d output tokens, cost %s", result.InputTokens, result.OutputTokens, cost)
 }
 
 func dollars(amount float64) string { return "$" + strconv.FormatFloat(amount, 'f', -1, 64) }

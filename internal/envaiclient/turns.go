@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"mime"
+	"slices"
 	"strconv"
 )
 
@@ -26,12 +27,18 @@ type turnReference struct {
 
 func (t turnReference) complete() bool { return t.TurnID != "" }
 
+type acceptedMessage struct {
+	turnReference
+	AttachmentIDs []string `json:"attachment_ids"`
+}
+
 func (c *Client) chatCall(operation, action, chatID string) *request {
 	return c.call(operation, "POST /atp/v3/chats/{}/"+action, chatID).negotiated()
 }
 
 // SendMessage starts a turn and returns its id. Even with an idempotency key,
-// a message whose reply is lost is not sent again.
+// a message whose reply is lost is not sent again. If a turn started without the
+// message's attachments, it returns both the id and an error.
 func (c *Client) SendMessage(ctx context.Context, chatID string, message Message) (turnID string, err error) {
 	r := c.chatCall("sendChatMessage", "messages", chatID).json(message)
 	if message.IdempotencyKey != "" || len(message.AttachmentIDs) > 0 {
@@ -41,8 +48,11 @@ func (c *Client) SendMessage(ctx context.Context, chatID string, message Message
 	if message.Model != "" || message.StrictModel {
 		r.currentOnly("choosing the model of one turn")
 	}
-	turn, err := bare[turnReference](ctx, c, r)
-	return turn.TurnID, err
+	accepted, err := bare[acceptedMessage](ctx, c, r)
+	if err == nil && !slices.Equal(accepted.AttachmentIDs, message.AttachmentIDs) {
+		err = errors.New("the server started the turn without confirming the message's attachments")
+	}
+	return accepted.TurnID, err
 }
 
 // OpenEvents returns a chat's server-sent events, from the one that follows

@@ -11,8 +11,10 @@ import (
 // characters other than newline and tab, bidirectional overrides and invalid UTF-8. Carriage
 // returns are dropped. It works character by character, so an escape sequence split across
 // two calls is still disarmed.
+//
+// It also puts a space into anything that a CI runner would read as a command, so give it whole lines.
 func Clean(text string) string {
-	return strings.Map(func(r rune) rune {
+	text = strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t':
 			return r
@@ -23,7 +25,23 @@ func Clean(text string) string {
 		}
 		return r
 	}, text)
+	if strings.Contains(text, "::") {
+		text = lineCommand.ReplaceAllString(text, "$1: :$2")
+	}
+	if strings.Contains(text, "##") {
+		text = inlineCommand.ReplaceAllString(text, "## $1")
+	}
+	return text
 }
+
+var (
+	// lineCommand matches the start of "::error::". GitHub Actions obeys it at the start of a
+	// line, and Terraform may wrap a message before any word.
+	lineCommand = regexp.MustCompile(`(^|[\s\p{Z}])::([A-Za-z])`)
+	// inlineCommand matches the start of "##[error]", "##vso[" and "##teamcity[", which runners
+	// obey anywhere in a line.
+	inlineCommand = regexp.MustCompile(`##(\w*\[)`)
+)
 
 // styleTag matches the markup that Terraform turns into escape sequences in a diagnostic.
 var styleTag = regexp.MustCompile(`\[(_?(?:light_|dark_)?(?:default|black|red|green|yellow|blue|magenta|cyan|gray|white)_?|` +

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
-	"github.com/dlclark/regexp2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
@@ -26,6 +24,7 @@ func CompileToolSchema(raw []byte) (*jsonschema.Schema, error) {
 }
 
 // CompileSchema compiles a decoded JSON Schema. It reads no file and no URL.
+// Use the result with [ValidateJSON].
 func CompileSchema(document any) (*jsonschema.Schema, error) {
 	if err := CheckJSON(document); err != nil {
 		return nil, err
@@ -46,22 +45,4 @@ func CompileSchema(document any) (*jsonschema.Schema, error) {
 		return nil, fmt.Errorf("not a valid JSON Schema: %w", invalid.Err)
 	}
 	return schema, err
-}
-
-// ecmaScriptPattern gives "pattern" the dialect that JSON Schema prescribes;
-// Go's own would refuse look-arounds that the server takes.
-type ecmaScriptPattern struct{ *regexp2.Regexp }
-
-func compileECMAScript(pattern string) (jsonschema.Regexp, error) {
-	compiled, err := regexp2.Compile(pattern, regexp2.ECMAScript|regexp2.Unicode)
-	if err != nil {
-		return nil, err
-	}
-	compiled.MatchTimeout = time.Second // this engine backtracks
-	return ecmaScriptPattern{compiled}, nil
-}
-
-func (p ecmaScriptPattern) MatchString(text string) bool {
-	matched, err := p.Regexp.MatchString(text)
-	return matched && err == nil
 }

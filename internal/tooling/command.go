@@ -25,9 +25,9 @@ var (
 	errDetached      = errors.New("it left a detached process holding its output open")
 )
 
-// runCommand runs argv with input on its standard input. When it returns, the command and the
+// runCommand runs argv in dir, with input on its standard input. When it returns, the command and the
 // processes it started have been killed, whether it ended, overran ctx or wrote too much.
-func runCommand(ctx context.Context, argv, env []string, input []byte) (stdout, stderr []byte, err error) {
+func runCommand(ctx context.Context, argv []string, dir string, env []string, input []byte) (stdout, stderr []byte, err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
@@ -51,7 +51,7 @@ func runCommand(ctx context.Context, argv, env []string, input []byte) (stdout, 
 	defer errPipe.close()
 
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = env, outPipe.writer, errPipe.writer
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, env, outPipe.writer, errPipe.writer
 	err = runGroup(cmd, input)
 
 	_, _ = outPipe.writer.Close(), errPipe.writer.Close()

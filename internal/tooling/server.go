@@ -15,9 +15,13 @@ import (
 	"terraform-provider-envai/internal/atp"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/rules"
 )
 
-const maxRunningCommands = 4
+const (
+	maxRunningCommands = 4
+	maxMessageLength   = 1000
+)
 
 // Config says which tools a Server answers for. The callbacks run on the Server's goroutines.
 type Config struct {
@@ -27,12 +31,24 @@ type Config struct {
 	ClaimsDir string
 	// OnFailure hears of each call that gets an error for an answer. The turn goes on.
 	OnFailure func(Failure)
+	// OnWithheld hears which environment variables a command does not inherit, each time one starts.
+	OnWithheld func(names []string)
 	// Abort hears of an error that the turn cannot go on from.
 	Abort func(error)
 }
 
+// The codes of a Failure.
+const (
+	NoHandler          = "tool_unavailable"
+	InvalidArguments   = "invalid_arguments"
+	UncheckedArguments = "unchecked_arguments"
+	TimedOut           = "tool_timeout"
+	CommandFailed      = "tool_failed"
+)
+
 // Failure is why a call got an error for an answer. The agent sees Code and Message.
 type Failure struct {
+	CallID  string `json:"-"`
 	Tool    string `json:"-"`
 	Code    string `json:"code"`
 	Message string `json:"message"`
@@ -42,10 +58,8 @@ type Failure struct {
 // Server answers the tool requests of one turn. Its methods are for one goroutine.
 type Server struct {
 	config   Config
-	client   *envaiclient.Client
+	registry *Registry
 	tools    map[string]*tool
-	env      []string
-	verifier verifier
 	disk     *diskClaims
 	claimed  map[string]context.CancelFunc // by call id: stops the call's work
 	slots    *semaphore.Weighted
@@ -54,19 +68,17 @@ type Server struct {
 
 // NewServer checks all that can be checked before a turn is paid for: that each tool is
 // registered, that its program exists, and that claims can be written.
-func NewServer(ctx context.Context, client *envaiclient.Client, config Config) (*Server, error) {
+func (r *Registry) NewServer(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
 		config:   config,
-		client:   client,
+		registry: r,
 		tools:    map[string]*tool{},
-		env:      inheritedEnv(client.Redact),
-		verifier: verifier{fetchKeys: client.JWKS},
 		claimed:  map[string]context.CancelFunc{},
 		slots:    semaphore.NewWeighted(maxRunningCommands),
 	}
 	var err error
 	for _, name := range slices.Sorted(maps.Keys(config.Handlers)) {
-		if s.tools[name], err = loadTool(ctx, client, name, config.Handlers[name]); err != nil {
+		if s.tools[name], err = r.load(ctx, name, config.Handlers[name]); err != nil {
 			return nil, fmt.Errorf("tool %q: %w", name, err)
 		}
 	}
@@ -86,7 +98,7 @@ type call struct {
 // Serve verifies a request and starts to answer it, unless it has done so before. An error
 // means that the request cannot be trusted: nothing ran and nothing was answered.
 func (s *Server) Serve(ctx context.Context, chatID string, request *atp.ToolRequest) error {
-	arguments, err := s.verifier.verify(ctx, request)
+	arguments, err := s.registry.verifier.verify(ctx, request)
 	if err != nil {
 		return fmt.Errorf("refused the request for tool %.80q: %w", request.ToolName, err)
 	}
@@ -121,19 +133,27 @@ func (s *Server) Wait() { s.working.Wait() }
 func (s *Server) handle(ctx, work context.Context, c call) error {
 	t := s.tools[c.toolName]
 	if t == nil {
-		return s.refuse(ctx, c, Failure{Code: "tool_unavailable", Message: "this client does not serve the tool"})
+		return s.refuse(ctx, c, Failure{Code: NoHandler, Message: "this client does not serve the tool"})
 	}
-	if err := checkArguments(t.schema, c.arguments); err != nil {
-		message := "the arguments do not fit its parameters: " + plaintext.Line(err.Error(), 1000)
-		return s.refuse(ctx, c, Failure{Code: "invalid_arguments", Message: message})
+	late := fmt.Errorf("it did not finish within %s", t.timeLimit)
+	limited, cancel := context.WithTimeoutCause(work, t.timeLimit, late)
+	defer cancel()
+
+	switch err := checkArguments(limited, t.schema, c.arguments); {
+	case err == nil:
+	case !errors.Is(err, rules.ErrUnchecked):
+		message := "the arguments do not fit its parameters: " + plaintext.Line(err.Error(), maxMessageLength)
+		return s.refuse(ctx, c, Failure{Code: InvalidArguments, Message: message})
+	case work.Err() != nil:
+		return nil
+	default:
+		message := "nothing was run, because the arguments " + plaintext.Line(err.Error(), maxMessageLength)
+		return s.refuse(ctx, c, Failure{Code: UncheckedArguments, Message: message})
 	}
 	if len(t.Command) == 0 {
 		return s.answer(ctx, c, t.Output, false)
 	}
 
-	late := fmt.Errorf("it did not finish within %s", t.timeLimit)
-	limited, cancel := context.WithTimeoutCause(work, t.timeLimit, late)
-	defer cancel()
 	output, stderr, release, err := s.runOnce(limited, t, c)
 	defer release()
 	if err == nil {
@@ -145,11 +165,11 @@ func (s *Server) handle(ctx, work context.Context, c call) error {
 	case err == nil:
 		return s.answer(ctx, c, output, false)
 	case limited.Err() != nil:
-		return s.refuse(ctx, c, Failure{Code: "tool_timeout", Message: late.Error(), Stderr: stderr})
+		return s.refuse(ctx, c, Failure{Code: TimedOut, Message: late.Error(), Stderr: stderr})
 	case errors.Is(err, errClaimsBroken):
 		return err
 	}
-	return s.refuse(ctx, c, Failure{Code: "tool_failed", Message: err.Error(), Stderr: stderr})
+	return s.refuse(ctx, c, Failure{Code: CommandFailed, Message: err.Error(), Stderr: stderr})
 }
 
 // runOnce claims only when it has a slot, so a killed process leaves its queued calls unclaimed.
@@ -164,12 +184,20 @@ func (s *Server) runOnce(ctx context.Context, t *tool, c call) (output, stderr s
 			return "", "", release, err
 		}
 	}
-	output, stderr, err = t.run(ctx, s.env, c.id, c.arguments)
+	inherited, withheld := splitEnvironment(s.registry.client.Redact)
+	withheld = slices.DeleteFunc(withheld, func(name string) bool {
+		_, replaced := t.Env[name]
+		return replaced
+	})
+	if len(withheld) > 0 {
+		s.config.OnWithheld(withheld)
+	}
+	output, stderr, err = t.run(ctx, inherited, c.id, c.arguments)
 	return output, stderr, release, err
 }
 
 func (s *Server) refuse(ctx context.Context, c call, failure Failure) error {
-	failure.Tool = c.toolName
+	failure.CallID, failure.Tool = c.id, c.toolName
 	s.config.OnFailure(failure)
 	output, err := json.Marshal(failure)
 	if err != nil {
@@ -179,7 +207,7 @@ func (s *Server) refuse(ctx context.Context, c call, failure Failure) error {
 }
 
 func (s *Server) answer(ctx context.Context, c call, output string, isError bool) error {
-	err := s.client.SubmitToolOutput(ctx, c.chatID, envaiclient.ToolOutput{CallID: c.id, Output: output, IsError: isError})
+	err := s.registry.client.SubmitToolOutput(ctx, c.chatID, envaiclient.ToolOutput{CallID: c.id, Output: output, IsError: isError})
 	// The call is settled or its turn is over, or else only the stream can tell.
 	if envaiclient.IsConflict(err) || envaiclient.IsNotFound(err) || envaiclient.IsOutcomeUnknown(err) {
 		return nil

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -29,6 +30,7 @@ type rig struct {
 	answers  chan envaiclient.ToolOutput
 	failures chan Failure
 	aborts   chan error
+	withheld atomic.Pointer[[]string]
 }
 
 func newRig(t *testing.T, script, claimsDir string) *rig {
@@ -41,7 +43,7 @@ func newRig(t *testing.T, script, claimsDir string) *rig {
 		case "jwks.json":
 			_ = json.NewEncoder(w).Encode(envaiclient.JWKS{Keys: []envaiclient.JWK{testSigner.published()}})
 		case "tool":
-			_, _ = w.Write([]byte(`{"data":{"id":"t","timeout_seconds":60,"parameters":{"type":"object","properties":{"n":{"type":"integer"},"any":[]}}}}`))
+			_, _ = w.Write([]byte(`{"data":{"id":"t","name":"tool","timeout_seconds":60,"parameters":{"type":"object","properties":{"n":{"type":"integer"},"any":[]}}}}`))
 		case "tool-output":
 			var answer envaiclient.ToolOutput
 			_ = json.NewDecoder(req.Body).Decode(&answer)
@@ -54,11 +56,12 @@ func newRig(t *testing.T, script, claimsDir string) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r.Server, err = NewServer(t.Context(), client, Config{
-		Handlers:  map[string]Handler{"tool": {Command: []string{"sh", "-c", script}, Env: map[string]string{"DIR": r.dir, "TOKEN": "hunter2"}}},
-		ClaimsDir: claimsDir,
-		OnFailure: func(f Failure) { r.failures <- f },
-		Abort:     func(err error) { r.aborts <- err },
+	r.Server, err = NewRegistry(client).NewServer(t.Context(), Config{
+		Handlers:   map[string]Handler{"tool": {Command: []string{"sh", "-c", script}, Env: map[string]string{"DIR": r.dir, "TOKEN": "hunter2"}}},
+		ClaimsDir:  claimsDir,
+		OnFailure:  func(f Failure) { r.failures <- f },
+		OnWithheld: func(names []string) { r.withheld.Store(&names) },
+		Abort:      func(err error) { r.aborts <- err },
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gowebpki/jcs"
@@ -17,12 +18,13 @@ import (
 
 const keyCacheLifetime = 5 * time.Minute
 
-// verifier checks tool requests against the server's published keys. It is not safe for
-// concurrent use: requests are verified in the order of the stream.
+// verifier checks tool requests against the server's published keys. It is safe for concurrent use.
 type verifier struct {
 	fetchKeys func(context.Context) (envaiclient.JWKS, error)
-	keys      envaiclient.JWKS
-	fetched   time.Time
+
+	mu      sync.Mutex // held while fetching, so that concurrent turns share one request
+	keys    envaiclient.JWKS
+	fetched time.Time
 }
 
 // verify returns the canonical arguments, which are what was signed and so what a tool gets.
@@ -40,14 +42,17 @@ func (v *verifier) verify(ctx context.Context, request *atp.ToolRequest) ([]byte
 	}
 	signed := slices.Concat([]byte(request.CallID+"\n"+request.ToolName+"\n"), arguments)
 
+	v.mu.Lock()
+	defer v.mu.Unlock()
 	if time.Since(v.fetched) < keyCacheLifetime && v.check(request.Signature.KeyID, signed, signature) == nil {
 		return arguments, nil
 	}
 	// The keys may have rotated since they were cached.
-	if v.keys, err = v.fetchKeys(ctx); err != nil {
+	keys, err := v.fetchKeys(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("the signature cannot be checked: %w", err)
 	}
-	v.fetched = time.Now()
+	v.keys, v.fetched = keys, time.Now()
 	if err := v.check(request.Signature.KeyID, signed, signature); err != nil {
 		return nil, err
 	}

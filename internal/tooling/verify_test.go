@@ -60,7 +60,7 @@ func TestVendorToolSchemas(t *testing.T) {
 			t.Errorf("%s: %v", c.Name, err)
 			continue
 		}
-		if good, bad := checkArguments(schema, c.Good), checkArguments(schema, c.Bad); good != nil || bad == nil {
+		if good, bad := checkArguments(t.Context(), schema, c.Good), checkArguments(t.Context(), schema, c.Bad); good != nil || bad == nil {
 			t.Errorf("%s: good gave %v, bad gave %v", c.Name, good, bad)
 		}
 	}

@@ -1,0 +1,77 @@
+package chatturn
+
+import (
+	"context"
+	"errors"
+
+	"terraform-provider-envai/internal/envaiclient"
+)
+
+// ErrCannotDeleteChats means that a scratch chat would stay for good. The caller adds its own
+// advice on how to accept that.
+var ErrCannotDeleteChats = errors.New("this server has the older API (without projects), which cannot delete a chat, " +
+	"and a team with chats cannot be deleted either")
+
+// Needs lists what a caller will ask of the server that not every server can do.
+type Needs struct {
+	DeleteChat     bool
+	Model          bool
+	StrictModel    bool
+	IdempotencyKey bool
+	Attachments    bool
+	Judge          bool
+}
+
+// UnsupportedError is a need that the server cannot meet.
+type UnsupportedError struct {
+	// Argument is the argument of envai_chat_turn that has the need.
+	Argument string
+	Err      error
+}
+
+func (e *UnsupportedError) Error() string { return e.Err.Error() }
+func (e *UnsupportedError) Unwrap() error { return e.Err }
+
+// CheckServer returns an *UnsupportedError for the first need that the server cannot meet. Call
+// it before anything is paid for: a server may silently ignore what it does not know.
+func CheckServer(ctx context.Context, client *envaiclient.Client, needs Needs) error {
+	if err := checkGeneration(ctx, client, needs); err != nil {
+		return err
+	}
+	for _, feature := range []struct {
+		needed                      bool
+		argument, flag, description string
+	}{
+		{needs.StrictModel, "strict_model", "strict_model", "strict_model"},
+		// The Idempotency-Key header came with attachments.
+		{needs.IdempotencyKey, "idempotency_key", "chat_attachments", "idempotency_key, so a rerun would pay for a second turn"},
+		{needs.Attachments, "attachments", "chat_attachments", "attachments"},
+		{needs.Attachments, "attachments", "chat_attachment_originals", "attachments"},
+		{needs.Judge, "", "finite_choice_classification", "judging an answer by a rubric"},
+	} {
+		if !feature.needed {
+			continue
+		}
+		if err := client.RequireFeature(ctx, feature.flag, feature.description); envaiclient.IsUnsupported(err) {
+			return &UnsupportedError{feature.argument, err}
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkGeneration(ctx context.Context, client *envaiclient.Client, needs Needs) error {
+	if !needs.DeleteChat && !needs.Model {
+		return nil
+	}
+	generation, err := client.Generation(ctx)
+	switch {
+	case generation != envaiclient.Operations65:
+		return err
+	case needs.Model:
+		return &UnsupportedError{"model", errors.New("this server has the older API (without projects), " +
+			"which cannot choose the model of one turn. Set the orchestrator's model instead")}
+	}
+	return &UnsupportedError{"team_id", ErrCannotDeleteChats}
+}

@@ -88,6 +88,9 @@ func (s *Server) capabilities(c *call) (*reply, error) {
 	if s.generation == Current {
 		features = append(features, "wiki_original_sources")
 	}
+	if s.hasNewerGateway() {
+		features = append(features, "chat_attachments", "chat_attachment_originals", "strict_model", "finite_choice_classification")
+	}
 	view := fields{
 		"protocol_version": 2,
 		"families":         strings.Fields("turn agent chat"),

@@ -19,6 +19,9 @@ type chat struct {
 	accepted   map[string]accepted // by idempotency key
 	totals     usage
 	hasContext bool
+
+	attachments     []*attachment
+	classifications []string // their request ids
 }
 
 func (s *Server) chatView(ch *chat) fields {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 const maxToolOutputBytes = 128 << 10
@@ -49,6 +50,12 @@ func (s *Server) findGatewayChat(c *call) (*chat, error) { return s.chats.find(c
 type input struct {
 	message, model string
 	strictModel    bool
+	attachments    []*attachment
+}
+
+func (in input) equals(other input) bool {
+	return in.message == other.message && in.model == other.model && in.strictModel == other.strictModel &&
+		slices.Equal(in.attachments, other.attachments)
 }
 
 type accepted struct {
@@ -56,7 +63,7 @@ type accepted struct {
 	turnID string
 }
 
-func (s *Server) readInput(c *call) (input, error) {
+func (s *Server) readInput(c *call, ch *chat) (input, error) {
 	var in input
 	f, err := c.form()
 	if err != nil {
@@ -65,10 +72,11 @@ func (s *Server) readInput(c *call) (input, error) {
 	f.require("message")
 	f.text("message", unlimited, &in.message)
 	switch {
-	case s.generation == Current:
+	case s.hasNewerGateway():
 		f.text("model", maxName, &in.model)
 		f.boolean("strict_model", &in.strictModel)
-	case s.quirks.TurnModelIgnored:
+		in.attachments = readAttachmentIDs(f, ch)
+	case s.quirks.TurnModelIgnored || s.quirks.OlderGateway:
 		f.value("model")
 		f.value("strict_model")
 	}
@@ -76,17 +84,22 @@ func (s *Server) readInput(c *call) (input, error) {
 }
 
 func (s *Server) sendMessage(c *call, ch *chat) (*reply, error) {
-	in, err := s.readInput(c)
+	in, err := s.readInput(c, ch)
 	if err != nil {
 		return nil, err
 	}
-	key, err := c.idempotencyKey()
+	var key string
+	if len(in.attachments) > 0 {
+		key, err = c.requiredIdempotencyKey()
+	} else if s.hasNewerGateway() { // an older one ignores the header
+		key, err = c.idempotencyKey()
+	}
 	if err != nil {
 		return nil, err
 	}
 	first, repeated := ch.accepted[key]
 	switch {
-	case repeated && first.input != in:
+	case repeated && !first.input.equals(in):
 		return nil, idempotencyConflict()
 	case repeated:
 	case ch.active != nil:
@@ -98,26 +111,37 @@ func (s *Server) sendMessage(c *call, ch *chat) (*reply, error) {
 			ch.accepted[key] = first
 		}
 	}
-	s.history.Messages = append(s.history.Messages, Message{
-		ChatID: ch.id, TurnID: first.turnID, Text: in.message, Model: in.model,
+	message := Message{
+		ChatID: ch.id, TurnID: first.turnID, Text: in.message, Model: in.model, StrictModel: in.strictModel,
 		IdempotencyKey: key, Repeated: repeated, AfterPing: ch.hasPingedListener(),
-	})
-	return bare(http.StatusAccepted, fields{"status": "accepted", "turn_id": first.turnID}), nil
+	}
+	view := fields{"status": "accepted", "turn_id": first.turnID}
+	var ids []string
+	for _, a := range in.attachments {
+		ids, message.Attachments = append(ids, a.id), append(message.Attachments, a.Upload)
+		view["attachment_ids"] = ids
+	}
+	s.history.Messages = append(s.history.Messages, message)
+	return bare(http.StatusAccepted, view), nil
 }
 
 func (s *Server) startTurn(c *call, ch *chat, in input) *turn {
 	orchestrator := ch.team.orchestrator
+	var fileNames []string
+	for _, a := range in.attachments {
+		fileNames = append(fileNames, a.Name)
+	}
 	t := &turn{
 		record: s.newRecord("cmpl", c), server: s, chat: ch, keyID: c.key.id, message: in.message,
-		script: s.scriptFor(in.message, orchestrator.systemPrompt),
+		script: s.scriptFor(ch, in.message),
 		model:  cmp.Or(in.model, orchestrator.modelOr(OrchestratorModel)),
-		quotes: map[string]string{"message": in.message},
+		quotes: map[string]string{"message": in.message, "attachments": strings.Join(fileNames, ", ")},
 		calls:  map[string]*toolCall{},
 	}
 	ch.active, ch.hasContext, ch.dead = t, true, false
 	ch.turns = append(ch.turns, t)
 	c.project.turns = append(c.project.turns, t)
-	t.begin()
+	t.begin(in.attachments)
 	return t
 }
 

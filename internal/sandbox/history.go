@@ -8,12 +8,15 @@ type History struct {
 	Messages    []Message
 	ToolOutputs []ToolOutput
 	// Cancelled has the id of the active turn for each cancel.
-	Cancelled []string
+	Cancelled  []string
+	Judgements []Judgement
 }
 
 // Message is an accepted message.
 type Message struct {
 	ChatID, TurnID, Text, Model, IdempotencyKey string
+	StrictModel                                 bool
+	Attachments                                 []Upload
 	// Repeated is set if the idempotency key was known, so that no turn began.
 	Repeated bool
 	// AfterPing is set if an open stream of the chat had been sent a ping.
@@ -30,7 +33,10 @@ type ToolOutput struct {
 func (s *Server) History() History {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return History{slices.Clone(s.history.Messages), slices.Clone(s.history.ToolOutputs), slices.Clone(s.history.Cancelled)}
+	return History{
+		slices.Clone(s.history.Messages), slices.Clone(s.history.ToolOutputs),
+		slices.Clone(s.history.Cancelled), slices.Clone(s.history.Judgements),
+	}
 }
 
 func (st *stream) hasPingedListener() bool {

@@ -59,6 +59,10 @@ type Quirks struct {
 	SlowCancel bool `quirk:"slow-cancel"`
 	// ClientToolsBracketed puts agent.tool.start and agent.tool.complete around client tools too.
 	ClientToolsBracketed bool `quirk:"client-tools-bracketed"`
+	// EmptyArgsOmitted leaves args out of the events of a tool call that has none.
+	EmptyArgsOmitted bool `quirk:"empty-args-omitted"`
+	// SlowAttachments keeps an uploaded attachment from being ready until it has been read again.
+	SlowAttachments bool `quirk:"slow-attachments"`
 	// TurnModelIgnored has the 65-operation generation ignore a message's model, not refuse it.
 	TurnModelIgnored bool `quirk:"turn-model-ignored"`
 	// TrimFileContent trims both ends of a workspace file.
@@ -108,6 +112,9 @@ type Quirks struct {
 
 	// CaseInsensitiveNames takes "Writer" and "writer" for the same name.
 	CaseInsensitiveNames bool `quirk:"case-insensitive-names,apart"`
+	// OlderGateway gives the current API a gateway with no attachments and no classify-choice,
+	// which ignores a message's model, strict_model and Idempotency-Key.
+	OlderGateway bool `quirk:"older-gateway,apart"`
 	// MemberDeleteBlocked refuses to delete a member, rather than dropping it from its teams.
 	MemberDeleteBlocked bool `quirk:"member-delete-blocked,apart"`
 	// ToolDeleteBlocked refuses to delete a tool that an agent names.

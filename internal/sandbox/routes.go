@@ -98,6 +98,9 @@ func (s *Server) routes() []route {
 		{"GET /workspaces/{workspace}/chats/{chat}/completions", version2 | version3, on(s.findChat, s.listCompletions)},
 		{"GET /workspaces/{workspace}/chats/{chat}/completions/{completion}", version2 | version3, on(s.findChat, s.getCompletion)},
 
+		{"POST /workspaces/{workspace}/chats/{chat}/attachments", currentOnly | gateway | unlocked, s.uploadAttachment},
+		{"GET /workspaces/{workspace}/chats/{chat}/attachments/{attachment}", currentOnly | gateway, on(s.findChat, s.getAttachment)},
+
 		{"GET /.well-known/jwks.json", public, s.jwks},
 		{"GET /chats/{chat}/events", bearerOnly | version2, on(s.findGatewayChat, s.streamEvents)},
 		{"GET /atp/v3/chats/{chat}/events", gateway, on(s.findGatewayChat, s.streamEvents)},
@@ -106,6 +109,7 @@ func (s *Server) routes() []route {
 		{"POST /atp/v3/chats/{chat}/steer", gateway, on(s.findGatewayChat, s.steerTurn)},
 		{"POST /atp/v3/chats/{chat}/tool-output", gateway, on(s.findGatewayChat, s.resolveTool)},
 		{"POST /atp/v3/chats/{chat}/approval", gateway, on(s.findGatewayChat, s.resolveApproval)},
+		{"POST /atp/v3/chats/{chat}/classify-choice", currentOnly | gateway, on(s.findGatewayChat, s.classifyChoice)},
 		{"POST /atp/v3/chats/{chat}/fork", gateway, on(s.findGatewayChat, s.forkChat)},
 		{"POST /atp/v3/chats/{chat}/restore", gateway, on(s.findGatewayChat, s.restoreChat)},
 

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,20 +20,31 @@ type Turn struct {
 	// prompt must contain, however either is spaced or wrapped. Empty matches anything.
 	Message      string `yaml:"message"`
 	SystemPrompt string `yaml:"system_prompt"`
+	// After is the same for some earlier message of the chat, and Skill for the content of
+	// some skill of the project.
+	After string `yaml:"after"`
+	Skill string `yaml:"skill"`
 	// Steps are what the orchestrator does.
 	Steps []Step `yaml:"steps"`
+	// Variants replace Steps. Each match plays the next one, and the first follows the last.
+	Variants [][]Step `yaml:"variants"`
+	// Judge is how classify-choice rates the answer.
+	Judge []Verdict `yaml:"judge"`
 	// CostUSD replaces the cost worked out from the tokens. UnknownCost makes it null.
 	CostUSD     *float64 `yaml:"cost_usd"`
 	UnknownCost bool     `yaml:"unknown_cost"`
 	// Legacy marks the events as version 2, as in a chat from before contract 3.
 	Legacy bool `yaml:"-"`
+
+	played int
 }
 
 // Step is one thing that an agent does. It has exactly one of Say, Tool,
 // Delegate, Parallel, Wait, Hang, Fail, Glitch, Event and Hook.
 type Step struct {
 	// Say streams text, a line to an event. In it, {{message}} is the user's
-	// message and {{output.NAME}} the last output of a tool or member.
+	// message, {{attachments}} the names of its files, and {{output.NAME}} the
+	// last output of a tool or member.
 	Say string `yaml:"say"`
 	// Tool calls a client tool with Args, or a built-in one that gives Result.
 	// An agent cannot see a tool that is not both registered and enabled, and skips the step.
@@ -40,6 +52,8 @@ type Step struct {
 	Args      JSON           `yaml:"args"`
 	Result    string         `yaml:"result"`
 	Signature SignatureFault `yaml:"-"`
+	// Kind replaces "client" in the request, which is then not waited for.
+	Kind string `yaml:"-"`
 	// Delegate has the named member do Steps. It is skipped if the team has no such member.
 	Delegate string `yaml:"delegate"`
 	Task     string `yaml:"task"`
@@ -85,22 +99,40 @@ func (s *Server) SetTurns(turns ...Turn) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.script = turns
+	s.script = slices.Clone(turns)
 	return nil
 }
 
-func (s *Server) scriptFor(message, systemPrompt string) Turn {
-	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	message, systemPrompt = words(message), words(systemPrompt)
-	for _, turn := range s.script {
-		if strings.Contains(message, words(turn.Message)) && strings.Contains(systemPrompt, words(turn.SystemPrompt)) {
-			return turn
+func (s *Server) scriptFor(ch *chat, message string) Turn {
+	for i, script := range s.script {
+		if !s.matches(script, ch, message) {
+			continue
 		}
+		if len(script.Variants) > 0 {
+			script.Steps = script.Variants[script.played%len(script.Variants)]
+			s.script[i].played++
+		}
+		return script
 	}
 	return unscripted
 }
 
-var placeholder = regexp.MustCompile(`\{\{ *(message|output\.[^{}]*?) *\}\}`)
+func (s *Server) matches(script Turn, ch *chat, message string) bool {
+	askedBefore := func(t *turn) bool { return containsWords(t.message, script.After) }
+	teaches := func(k *skill) bool { return containsWords(k.content, script.Skill) }
+	return containsWords(message, script.Message) &&
+		containsWords(ch.team.orchestrator.systemPrompt, script.SystemPrompt) &&
+		(script.After == "" || slices.ContainsFunc(ch.turns, askedBefore)) &&
+		(script.Skill == "" || slices.ContainsFunc(s.skills.of(ch.project), teaches))
+}
+
+// containsWords ignores how either text is spaced or wrapped.
+func containsWords(text, part string) bool {
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	return part == "" || strings.Contains(words(text), words(part))
+}
+
+var placeholder = regexp.MustCompile(`\{\{ *(message|attachments|output\.[^{}]*?) *\}\}`)
 
 const maxRepeat = 1_000_000
 
@@ -112,16 +144,34 @@ func checkTurns(turns []Turn) error {
 			err = errors.New("cost_usd must be a number, zero or more")
 		case cost != nil && turn.UnknownCost:
 			err = errors.New("cost_usd and unknown_cost cannot both be set")
-		case len(turn.Steps) == 0:
-			err = errors.New("it has no steps")
+		case len(turn.Steps) > 0 && len(turn.Variants) > 0:
+			err = errors.New("steps and variants cannot both be set")
+		case len(turn.Variants) > 0:
+			err = checkVariants(turn.Variants)
 		default:
-			err = checkSteps(turn.Steps, 1, map[string]bool{"message": true})
+			err = checkTurnSteps(turn.Steps)
 		}
-		if err != nil {
+		if err := cmp.Or(err, checkVerdicts(turn.Judge)); err != nil {
 			return fmt.Errorf("turn %d: %w", i+1, err)
 		}
 	}
 	return nil
+}
+
+func checkVariants(variants [][]Step) error {
+	for i, steps := range variants {
+		if err := checkTurnSteps(steps); err != nil {
+			return fmt.Errorf("variant %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func checkTurnSteps(steps []Step) error {
+	if len(steps) == 0 {
+		return errors.New("it has no steps")
+	}
+	return checkSteps(steps, 1, map[string]bool{"message": true, "attachments": true})
 }
 
 // checkSteps adds to quotable each placeholder that the steps give a value.

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"net/http"
 
@@ -55,8 +56,16 @@ func (s *Server) toolRequest(callID string, step Step) fields {
 		s.signingKeys = append(s.signingKeys, key)
 	}
 	signature := ed25519.Sign(key.private, append([]byte(callID+"\n"+step.Tool+"\n"), canonical...))
-	return fields{
-		"call_id": callID, "tool_name": step.Tool, "kind": "client", "args": step.Args.raw(),
+	return s.withArgs(step.Args, fields{
+		"call_id": callID, "tool_name": step.Tool, "kind": cmp.Or(step.Kind, "client"),
 		"signature": fields{"alg": algorithm, "kid": key.id, "sig": base64URL(signature)},
+	})
+}
+
+// withArgs adds a call's arguments to the payload of an event.
+func (s *Server) withArgs(args JSON, payload fields) fields {
+	if !s.quirks.EmptyArgsOmitted || string(args.raw()) != "{}" {
+		payload["args"] = args.raw()
 	}
+	return payload
 }

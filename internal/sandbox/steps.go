@@ -142,6 +142,9 @@ func (t *turn) requestTool(a *instance, step Step) *toolCall {
 		t.toolStarted(pending, "client", step.Args)
 	}
 	t.emit(a, "agent.tool.request", s.toolRequest(pending.id, step))
+	if step.Kind != "" {
+		return nil
+	}
 	return pending
 }
 
@@ -155,7 +158,7 @@ func (t *turn) resolve(pending *toolCall, outcome, output string, isError bool) 
 }
 
 func (t *turn) toolStarted(c *toolCall, kind string, args JSON) {
-	t.emit(c.caller, "agent.tool.start", fields{"call_id": c.id, "tool_name": c.tool, "kind": kind, "args": args.raw()})
+	t.emit(c.caller, "agent.tool.start", t.server.withArgs(args, fields{"call_id": c.id, "tool_name": c.tool, "kind": kind}))
 }
 
 func (t *turn) toolCompleted(c *toolCall, result string, isError bool) {

@@ -101,10 +101,14 @@ func (t *turn) publish(e envelope) {
 }
 
 // begin emits the turn's opening events and plays the rest in the background.
-func (t *turn) begin() {
+func (t *turn) begin(attachments []*attachment) {
 	ctx, cancel := context.WithCancel(t.server.lifetime)
 	t.cancel, t.startedAt = cancel, time.Now()
-	t.emit(nil, "turn.started", fields{"turn_id": t.id, "input": t.message})
+	started := fields{"turn_id": t.id, "input": t.message}
+	if len(attachments) > 0 {
+		started["attachments"] = views(attachments, (*attachment).eventView)
+	}
+	t.emit(nil, "turn.started", started)
 	root := t.startOrchestrator()
 	if t.chat.title == nil {
 		t.nameChat()

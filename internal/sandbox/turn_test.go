@@ -123,7 +123,7 @@ func TestScriptedTurn(t *testing.T) {
 		"data.cost_usd", end.get("data.cost"), "data.models_subagents.0", SubagentModel, "data.terminal_snapshot.event_id", end.get("id"))
 
 	history := c.History()
-	equal(t, "message", history.Messages[0], Message{ChatID: c.ids.chat, TurnID: turnID, Text: "Go", AfterPing: true})
+	equal(t, "message", fmt.Sprint(history.Messages[0]), fmt.Sprint(Message{ChatID: c.ids.chat, TurnID: turnID, Text: "Go", AfterPing: true}))
 	equal(t, "tool output", history.ToolOutputs[0], ToolOutput{ChatID: c.ids.chat, CallID: callID, Tool: "search", Output: "{{message}}"})
 	c.want(200, "DELETE "+c.ids.chatPath())
 }

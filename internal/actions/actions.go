@@ -3,6 +3,8 @@
 package actions
 
 import (
+	"sync"
+
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 
@@ -19,8 +21,9 @@ func All(handle *session.Handle) []func() action.Action {
 
 // Ephemerals returns the ephemeral resources.
 func Ephemerals(handle *session.Handle) []func() ephemeral.EphemeralResource {
+	revocations := new(sync.Map)
 	return []func() ephemeral.EphemeralResource{
-		func() ephemeral.EphemeralResource { return ephemeralAPIKey{handle} },
+		func() ephemeral.EphemeralResource { return ephemeralAPIKey{handle, revocations} },
 		func() ephemeral.EphemeralResource { return chatTurnEphemeral{handle} },
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -25,7 +26,12 @@ var _ ephemeral.EphemeralResourceWithClose = ephemeralAPIKey{}
 // mintedKey is where Open leaves the key's id for Close.
 const mintedKey = "id"
 
-type ephemeralAPIKey struct{ handle *session.Handle }
+type ephemeralAPIKey struct {
+	handle *session.Handle
+	// revocations holds the clean-up of each key, by the key's id. Terraform does
+	// not call Close when a run fails, and the provider then runs them as it exits.
+	revocations *sync.Map
+}
 
 type ephemeralAPIKeyModel struct {
 	models.APIKey
@@ -85,11 +91,14 @@ func (e ephemeralAPIKey) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		model.ExpiresIn = types.StringValue(shortestWindow(ctx, s))
 	}
 
-	key, err := s.Inventory.MintAPIKey(ctx, model.Fields(model.ExpiresIn.ValueString()))
+	key, err := s.Inventory.MintAPIKey(envaiclient.ForEphemeralWrite(ctx), model.Fields(model.ExpiresIn.ValueString()))
 	if err != nil {
 		session.Report(&resp.Diagnostics, fmt.Sprintf("Cannot create API key %q", model.Name.Clean()), err)
 		return
 	}
+	e.revocations.Store(key.ID, s.Client.AddCleanup("revoke API key "+key.ID, func(ctx context.Context) error {
+		return s.Inventory.RevokeAPIKey(envaiclient.ForEphemeralWrite(ctx), key.ID)
+	}))
 	minted := models.FromAPIKey(key)
 	minted.Name = model.Name // as it was spelled
 	model.APIKey, model.Token = minted, types.StringValue(key.Token)
@@ -107,14 +116,13 @@ func shortestWindow(ctx context.Context, s *session.Session) string {
 func (e ephemeralAPIKey) Close(ctx context.Context, req ephemeral.CloseRequest, resp *ephemeral.CloseResponse) {
 	saved, diags := req.Private.GetKey(ctx, mintedKey)
 	resp.Diagnostics.Append(diags...)
-	s, _ := e.handle.Session(&resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		return
 	}
 	var id string
 	err := json.Unmarshal(saved, &id)
-	if err == nil {
-		err = s.Inventory.RevokeAPIKey(context.WithoutCancel(ctx), id) // after Ctrl-C too
+	if revocation, opened := e.revocations.Load(id); opened {
+		err = revocation.(*envaiclient.Cleanup).Run(ctx)
 	}
 	if err != nil {
 		session.Report(&resp.Diagnostics, fmt.Sprintf("Cannot revoke API key %q, which works until it expires", id), err)

@@ -71,7 +71,7 @@ func (p *Provider) handleSignals(ctx context.Context) {
 	go func() {
 		for received := range signals {
 			if received == syscall.SIGTERM {
-				p.terminate(ctx)
+				go p.terminate(ctx)
 			} else {
 				p.stop(ctx)
 			}

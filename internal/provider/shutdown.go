@@ -16,12 +16,19 @@ const (
 	cleanupTime = 8 * time.Second
 )
 
+// terminateDelay lets the calls in flight end before SIGTERM revokes a key
+// that they may be using, in this provider or in another.
+const terminateDelay = 3 * time.Second
+
 // Close ends all that the provider has started: it cancels the running calls
 // and waits for them, runs the clean-ups, and signs out.
 func (p *Provider) Close(ctx context.Context) {
 	// A second caller must not let the process exit while the first is at work.
 	p.closing.Do(func() {
-		p.drain(ctx, drainTime)
+		p.stop(ctx)
+		draining, cancel := context.WithTimeout(ctx, drainTime)
+		defer cancel()
+		p.server.awaitRunning(draining)
 		p.endSession(ctx)
 	})
 }
@@ -31,21 +38,14 @@ func (p *Provider) stop(ctx context.Context) {
 	_, _ = p.server.StopProvider(ctx, &tfprotov6.StopProviderRequest{}) // the framework's cannot fail
 }
 
-func (p *Provider) drain(ctx context.Context, limit time.Duration) {
-	p.stop(ctx)
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	p.server.awaitRunning(ctx)
-}
-
 func (p *Provider) endSession(ctx context.Context) { cleanUp(ctx, p.handle.Close) }
 
 // terminate runs the clean-ups without waiting for Terraform to close the
 // provider, because SIGKILL often follows SIGTERM within seconds. The provider
 // goes on serving, so that what was made still reaches the state.
 func (p *Provider) terminate(ctx context.Context) {
-	const shortDrainTime = 2 * time.Second
-	p.drain(ctx, shortDrainTime)
+	p.stop(ctx)
+	time.Sleep(terminateDelay)
 	if s := p.handle.Current(); s != nil {
 		cleanUp(ctx, s.Client.RunCleanups)
 	}

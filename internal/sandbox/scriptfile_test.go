@@ -36,7 +36,7 @@ func TestScriptFilesAsPeopleSaveThem(t *testing.T) {
 	for _, clean := range []string{yamlScript, jsonScript} {
 		for _, text := range []string{clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n")} {
 			got, err := parseTurns([]byte(text))
-			if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			if diff := cmp.Diff(want, got, cmp.AllowUnexported(Turn{})); err != nil || diff != "" {
 				t.Errorf("%q: error %v, difference:\n%s", text, err, diff)
 			}
 		}

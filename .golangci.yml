@@ -51,7 +51,12 @@ linters:
             - terraform-provider-envai/internal/models
             - terraform-provider-envai/internal/values
             - terraform-provider-envai/internal/inventory
+            - terraform-provider-envai/internal/filetree
+            - terraform-provider-envai/internal/wiki
             - terraform-provider-envai/internal/definitions
+            - terraform-provider-envai/internal/suite
+            - terraform-provider-envai/internal/assertion
+            - terraform-provider-envai/internal/document
             - terraform-provider-envai/internal/chatturn
             - terraform-provider-envai/internal/tooling
             - terraform-provider-envai/internal/atp
@@ -65,14 +70,19 @@ linters:
           allow:
             - terraform-provider-envai/internal/values
             - terraform-provider-envai/internal/inventory
+            - terraform-provider-envai/internal/filetree
+            - terraform-provider-envai/internal/wiki
             - terraform-provider-envai/internal/envaiclient
             - terraform-provider-envai/internal/rules
             - terraform-provider-envai/internal/plaintext
         domain:
           list-mode: lax
-          files: ["**/internal/{inventory,definitions,chatturn,tooling}/**", "!$test"]
+          files: ["**/internal/{inventory,filetree,wiki,definitions,suite,assertion,document,chatturn,tooling}/**", "!$test"]
           deny: *ours
           allow:
+            - terraform-provider-envai/internal/assertion
+            - terraform-provider-envai/internal/document
+            - terraform-provider-envai/internal/chatturn
             - terraform-provider-envai/internal/tooling
             - terraform-provider-envai/internal/atp
             - terraform-provider-envai/internal/envaiclient
@@ -95,7 +105,7 @@ linters:
           allow:
             - terraform-provider-envai/internal/sandbox
         no-terraform-from-inventory-down:
-          files: ["**/internal/{inventory,definitions,chatturn,tooling,atp,envaiclient,rules,plaintext,sandbox}/**", "!$test"]
+          files: ["**/internal/{inventory,filetree,wiki,definitions,suite,assertion,document,chatturn,tooling,atp,envaiclient,rules,plaintext,sandbox}/**", "!$test"]
           deny:
             - pkg: github.com/hashicorp/terraform-plugin
               desc: from inventory down, nothing knows of Terraform

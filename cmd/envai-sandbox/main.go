@@ -10,6 +10,8 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"log"
+	"net/http"
 	"os"
 	"os/signal"
 	"strings"
@@ -47,7 +49,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 	return 0
 }
 
-func parseFlags(args []string, help io.Writer) (sandbox.Options, error) {
+func parseFlags(args []string, stderr io.Writer) (sandbox.Options, error) {
 	options := sandbox.Options{NoRequestLog: true}
 	flags := flag.NewFlagSet("envai-sandbox", flag.ContinueOnError)
 	flags.StringVar(&options.Addr, "addr", "127.0.0.1:0", "loopback `host:port` to listen on; port 0 picks a free one")
@@ -73,13 +75,25 @@ func parseFlags(args []string, help io.Writer) (sandbox.Options, error) {
 		options.Models = append(options.Models, splitList(ids)...)
 		return nil
 	})
-	turnsFile := flags.String("turns", "", "YAML or JSON `file` that scripts the answers to messages")
+	turnsFile := flags.String("turns", "", "YAML or JSON `file` that scripts the answers to messages; edits apply without a restart")
+	logging := flags.Bool("log", false, "print the method, path and status of each request")
+	options.Middleware = func(server *sandbox.Server, handler http.Handler) http.Handler {
+		logger := log.New(stderr, "envai-sandbox: ", 0)
+		if *turnsFile != "" {
+			reloader := &turnsReloader{server: server, file: *turnsFile, logger: logger, turns: options.Turns}
+			handler = reloader.before(handler)
+		}
+		if *logging {
+			handler = logRequests(handler, logger)
+		}
+		return handler
+	}
 
 	flags.SetOutput(io.Discard)
 	err := flags.Parse(args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
-		flags.SetOutput(help)
+		flags.SetOutput(stderr)
 		flags.Usage()
 	case err != nil:
 	case flags.NArg() > 0:

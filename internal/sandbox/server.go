@@ -55,6 +55,8 @@ type Options struct {
 	Seed uint64
 	// NoRequestLog keeps the memory of a long-running server flat.
 	NoRequestLog bool
+	// Middleware, if set, wraps the handler that serves URL.
+	Middleware func(*Server, http.Handler) http.Handler
 
 	// Turns scripts the answers to messages.
 	Turns []Turn
@@ -137,8 +139,12 @@ func Start(options Options) (*Server, error) {
 	s.network = newNetwork(options, s.lifetime.Done())
 
 	api := s.handler()
+	front := s.network.before(api)
+	if options.Middleware != nil {
+		front = options.Middleware(s, front)
+	}
 	var err error
-	if s.URL, err = s.listen(cmp.Or(options.Addr, anyLoopbackPort), s.network.before(api)); err == nil {
+	if s.URL, err = s.listen(cmp.Or(options.Addr, anyLoopbackPort), front); err == nil {
 		s.QuietURL, err = s.listen(anyLoopbackPort, api)
 	}
 	if err != nil {

@@ -21,6 +21,16 @@ import (
 // importByIdentity holds a made-up id, so it cannot be applied as it is.
 const importByIdentity = "import-by-identity.tf"
 
+// hasNoImport reports whether a resource stands for no object that could be imported.
+func hasNoImport(t *testing.T, typeName string) bool {
+	t.Helper()
+	identities, err := provider.New("test").Server().GetResourceIdentitySchemas(t.Context(), &tfprotov6.GetResourceIdentitySchemasRequest{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return identities.IdentitySchemas[typeName] == nil
+}
+
 // An exampleKind is a directory under examples/ that tfplugindocs reads.
 type exampleKind struct {
 	dir      string
@@ -52,6 +62,9 @@ func TestEveryTypeHasItsExampleAndNoOther(t *testing.T) {
 	for _, kind := range exampleKinds(t) {
 		for _, name := range kind.types {
 			for _, file := range kind.files {
+				if strings.HasPrefix(file, "import") && hasNoImport(t, name) {
+					continue
+				}
 				file = path.Join("examples", kind.dir, name, file)
 				if text, err := os.ReadFile(acctest.Path(file)); err != nil || !strings.Contains(string(text), name) {
 					t.Errorf("%s must exist and show %s", file, name)
@@ -98,6 +111,9 @@ func TestAccDocExamples(t *testing.T) {
 func TestAccImportExamples(t *testing.T) {
 	t.Parallel()
 	for _, name := range exampleKinds(t)[0].types {
+		if hasNoImport(t, name) {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			cli := acctest.New(t, sandbox.Options{}).Terraform(t)

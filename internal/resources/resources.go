@@ -27,8 +27,12 @@ func build(handle *session.Handle) []lifecycle.Resource {
 // All returns the managed resources. Each factory gives the same instance every
 // time, which is how a refresh passes what it found to the plan.
 func All(handle *session.Handle) []func() resource.Resource {
-	var factories []func() resource.Resource
+	all := []resource.Resource{wikiSyncResource{handle}}
 	for _, built := range build(handle) {
+		all = append(all, built)
+	}
+	var factories []func() resource.Resource
+	for _, built := range all {
 		factories = append(factories, func() resource.Resource { return built })
 	}
 	return factories

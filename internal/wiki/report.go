@@ -1,4 +1,4 @@
-package actions
+package wiki
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 // maxListedSources bounds a diagnostic, and the requests made for its names.
 const maxListedSources = 25
 
-func wikiPhases(run envaiclient.WikiOperation) iter.Seq2[string, *envaiclient.WikiPhase] {
+func phases(run envaiclient.WikiOperation) iter.Seq2[string, *envaiclient.WikiPhase] {
 	return func(yield func(string, *envaiclient.WikiPhase) bool) {
 		if run.Phases.Inbox != nil && !yield("inbox", run.Phases.Inbox) {
 			return
@@ -24,10 +24,10 @@ func wikiPhases(run envaiclient.WikiOperation) iter.Seq2[string, *envaiclient.Wi
 	}
 }
 
-// describeWikiRun gives a line such as "Run wop_… running; inbox: 2 of 5 done, 1 failed".
-func describeWikiRun(run envaiclient.WikiOperation) string {
+// describe gives a line such as "Run wop_… running; inbox: 2 of 5 done, 1 failed".
+func describe(run envaiclient.WikiOperation) string {
 	parts := []string{fmt.Sprintf("Run %s %s", run.ID, run.Status)}
-	for name, phase := range wikiPhases(run) {
+	for name, phase := range phases(run) {
 		state := fmt.Sprintf("%d of %d done", phase.Succeeded, phase.Selected)
 		switch phase.Status {
 		case "pending":
@@ -46,18 +46,18 @@ func describeWikiRun(run envaiclient.WikiOperation) string {
 	return strings.Join(parts, "; ")
 }
 
-// wikiReport words the outcome of a run that has ended.
-type wikiReport struct {
+// report explains the outcome of a run that has ended.
+type report struct {
 	client      *envaiclient.Client
 	workspaceID string
 	run         envaiclient.WikiOperation
 }
 
 // failure is empty if the run dealt with every source.
-func (r wikiReport) failure(ctx context.Context) string {
+func (r report) failure(ctx context.Context) string {
 	failed := r.run.Status != "completed"
 	var sources []envaiclient.WikiProblem
-	for name, phase := range wikiPhases(r.run) {
+	for name, phase := range phases(r.run) {
 		failed = failed || phase.Failed > 0
 		for _, file := range phase.Files {
 			if file.Status != "succeeded" && file.Status != "withdrawn" {
@@ -69,16 +69,16 @@ func (r wikiReport) failure(ctx context.Context) string {
 	if !failed && len(sources) == 0 {
 		return ""
 	}
-	outcome := r.client.Printable(describeWikiRun(r.run))
+	outcome := r.client.Printable(describe(r.run))
 	if len(sources) == 0 {
 		return outcome + ". The server names no source as the cause."
 	}
 	return outcome + ". What succeeded is kept. These sources did not:\n\n" + r.list(ctx, sources)
 }
 
-func (r wikiReport) problems(ctx context.Context) string { return r.list(ctx, r.run.ReportedProblems) }
+func (r report) problems(ctx context.Context) string { return r.list(ctx, r.run.ReportedProblems) }
 
-func (r wikiReport) list(ctx context.Context, problems []envaiclient.WikiProblem) string {
+func (r report) list(ctx context.Context, problems []envaiclient.WikiProblem) string {
 	var lines []string
 	for _, problem := range problems[:min(len(problems), maxListedSources)] {
 		// A run gives only ids, and an id will do if the name cannot be had.

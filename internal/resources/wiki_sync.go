@@ -1,0 +1,142 @@
+package resources
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/wiki"
+)
+
+var _ resource.ResourceWithModifyPlan = wikiSyncResource{}
+
+// wikiSyncResource records the last run that succeeded. It stands for no object
+// on the server, so it has nothing to refresh, import or delete.
+type wikiSyncResource struct{ handle *session.Handle }
+
+type wikiSyncModel struct {
+	// ID is empty after a run that failed.
+	ID          types.String   `tfsdk:"id"`
+	WorkspaceID types.String   `tfsdk:"workspace_id"`
+	WebhookURL  types.String   `tfsdk:"webhook_url"`
+	Triggers    types.Map      `tfsdk:"triggers"`
+	Timeouts    timeouts.Value `tfsdk:"timeouts"`
+}
+
+func (wikiSyncResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_wiki_sync"
+}
+
+func (wikiSyncResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	defaultTimeout := fmt.Sprintf("The default is `%.0fm`.", wiki.DefaultTimeout.Minutes())
+	limits := timeouts.Attributes(ctx, timeouts.Opts{
+		Create: true, CreateDescription: "How long to wait for the first run. " + defaultTimeout,
+		Update: true, UpdateDescription: "How long to wait for each later run. The default is the value of `create`.",
+	}).(schema.SingleNestedAttribute)
+	limits.MarkdownDescription = "Time limits, as durations such as `90s` or `1h`. A run cannot be cancelled, so it goes on after the limit."
+
+	workspaceID := workspaceIDAttribute()
+	workspaceID.PlanModifiers = []planmodifier.String{stringplanmodifier.RequiresReplace()}
+
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Keeps a workspace's wiki up to date with its sources. It runs a sync when it is created and whenever `triggers` change, " +
+			"and waits for the result. A sync indexes new sources and deletes withdrawn ones. " +
+			"It covers the whole workspace, and costs money unless it has nothing to do.\n\n" +
+			"If a source fails, the apply fails and names it, and every later apply runs the sync again until one succeeds. " +
+			"Destroying this resource changes nothing on the server, and there is nothing to import.",
+		Attributes: map[string]schema.Attribute{
+			"id":           idAttribute("The id of the run that succeeded. It is empty while the last run has failed."),
+			"workspace_id": workspaceID,
+			"webhook_url": schema.StringAttribute{
+				MarkdownDescription: "A public `https://` address of yours, to which the server posts the run's events. " +
+					"The API requires one, although this resource does not depend on it. It is stored in state. Changing it starts no run.",
+				Required:   true,
+				Sensitive:  true,
+				Validators: validators.Of(wiki.CheckWebhookURL),
+			},
+			"triggers": schema.MapAttribute{
+				MarkdownDescription: "Values that start a run when they change. Use the ids of the workspace's `envai_wiki_source` resources: " +
+					"the run then also waits for their uploads and withdrawals.",
+				Optional:    true,
+				ElementType: types.StringType,
+			},
+			"timeouts": limits,
+		},
+	}
+}
+
+// ModifyPlan plans a run by making the id unknown.
+func (wikiSyncResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+		return
+	}
+	var prior, planned wikiSyncModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &planned)...)
+	id := prior.ID
+	if id.ValueString() == "" || !planned.Triggers.Equal(prior.Triggers) {
+		id = types.StringUnknown()
+	}
+	resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("id"), id)...)
+}
+
+func (r wikiSyncResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var planned wikiSyncModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &planned)...)
+	planned.ID = r.run(ctx, planned, false, &resp.Diagnostics)
+	if !resp.Diagnostics.HasError() {
+		resp.Diagnostics.Append(resp.State.Set(ctx, planned)...)
+	}
+}
+
+// Update saves the state after a failed run too. Its empty id plans another
+// run, even if the triggers are changed back.
+func (r wikiSyncResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var planned wikiSyncModel
+	if resp.Diagnostics.Append(req.Plan.Get(ctx, &planned)...); resp.Diagnostics.HasError() {
+		return
+	}
+	if planned.ID.IsUnknown() {
+		planned.ID = r.run(ctx, planned, true, &resp.Diagnostics)
+	}
+	resp.Diagnostics.Append(resp.State.Set(ctx, planned)...)
+}
+
+func (wikiSyncResource) Read(context.Context, resource.ReadRequest, *resource.ReadResponse) {}
+
+func (wikiSyncResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
+
+// run returns the id of a run that succeeded, and an empty string otherwise.
+func (r wikiSyncResource) run(ctx context.Context, planned wikiSyncModel, isUpdate bool, diags *diag.Diagnostics) types.String {
+	failed := types.StringValue("")
+	timeout, problems := planned.Timeouts.Create(ctx, wiki.DefaultTimeout)
+	diags.Append(problems...)
+	if isUpdate {
+		timeout, problems = planned.Timeouts.Update(ctx, timeout)
+		diags.Append(problems...)
+	}
+	s, _ := r.handle.Session(diags)
+	if diags.HasError() {
+		return failed
+	}
+	runID := s.RunWiki(ctx, wiki.Request{
+		WorkspaceID: planned.WorkspaceID.ValueString(),
+		Kind:        envaiclient.WikiSync,
+		WebhookURL:  planned.WebhookURL.ValueString(),
+		Timeout:     timeout,
+		Progress:    func(line string) { tflog.Info(ctx, line) },
+	}, diags)
+	return types.StringValue(runID)
+}

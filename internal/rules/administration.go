@@ -15,8 +15,11 @@ const (
 	RoleAdmin = "admin"
 )
 
-// CompanyID is the pattern of a company's id.
-var CompanyID = idPattern("cmp")
+// Patterns of the ids of companies and projects.
+var (
+	CompanyID = idPattern("cmp")
+	ProjectID = idPattern("prj")
+)
 
 // NormalizeEmail returns an address as the server stores it.
 func NormalizeEmail(email string) string { return strings.ToLower(CleanText(email)) }

@@ -83,7 +83,9 @@ func TestAccObjectsByIDByNameAndListed(t *testing.T) {
 			{"team", team.ID, team.Name, fmt.Sprintf(`"description":"", "orchestrator_id":%q, "members":[{"agent_id":%q,"role":""}]`, planner.ID, writer.ID)},
 			{"api_key", key.ID, key.Name, `"scopes":["completions:write"], "expires_at":null`},
 		}
+		project := "null"
 		if env.Current() {
+			project = fmt.Sprintf("%q", env.Sandbox.Credentials.ProjectID)
 			skill := must(api.CreateSkill(ctx, envaiclient.SkillFields{Name: new("style"), Content: new(" Be brief.\n")}))
 			objects = append(objects, object{"skill", skill.ID, skill.Name, `"description":"", "content":" Be brief.\n"`})
 		}
@@ -100,8 +102,14 @@ func TestAccObjectsByIDByNameAndListed(t *testing.T) {
 				data "envai_%[1]s" "by_id" { id = %[2]q }
 				data "envai_%[1]s" "by_name" { name = %[3]q }
 				data "envai_%[1]ss" "all" {}`, o.kind, o.id, o.name)
-			for _, expression := range []string{"data.envai_X.by_id", "data.envai_X.by_name", "data.envai_Xs.all.Xs[0]"} {
-				want := fmt.Sprintf(`{"id":%q, "name":%q, %s}`, o.id, o.name, o.rest)
+			listed := fmt.Sprintf(`"id":%q, "name":%q, %s`, o.id, o.name, o.rest)
+			found := fmt.Sprintf(`{"project_id":%s, %s}`, project, listed)
+			for expression, want := range map[string]string{
+				"data.envai_X.by_id":           found,
+				"data.envai_X.by_name":         found,
+				"data.envai_Xs.all.Xs[0]":      "{" + listed + "}",
+				"data.envai_Xs.all.project_id": project,
+			} {
 				expectations = append(expectations, expectation{strings.ReplaceAll(expression, "X", o.kind), want})
 			}
 		}

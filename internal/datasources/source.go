@@ -19,7 +19,8 @@ type source[M any] struct {
 	attributes  attributes
 	// subject completes "Cannot read …".
 	subject func(config M) string
-	// read fills in what the configuration left null.
+	// read fills in what the configuration left null. Its session is that of the
+	// project that workspace_id or project_id chooses.
 	read func(ctx context.Context, s *session.Session, model *M) error
 }
 
@@ -33,15 +34,14 @@ func (d source[M]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *d
 
 func (d source[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var model M
-	resp.Diagnostics.Append(req.Config.Get(ctx, &model)...)
-	s, ok := d.handle.Session(&resp.Diagnostics)
-	if !ok || resp.Diagnostics.HasError() {
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &model)...); resp.Diagnostics.HasError() {
 		return
 	}
-	summary := "Cannot read " + d.subject(model)
-	if err := d.read(ctx, s, &model); err != nil {
-		session.Report(&resp.Diagnostics, summary, err)
-		return
-	}
-	resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+	readInProject(ctx, d.handle, req, resp, "Cannot read "+d.subject(model), func(s *session.Session) error {
+		err := d.read(ctx, s, &model)
+		if err == nil {
+			resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+		}
+		return err
+	})
 }

@@ -24,10 +24,11 @@ const maxUsageDays = 90
 var _ datasource.DataSourceWithValidateConfig = usageSource{}
 
 type usageModel struct {
-	From     types.String `tfsdk:"from"`
-	To       types.String `tfsdk:"to"`
-	APIKeyID types.String `tfsdk:"api_key_id"`
-	Days     []usageDay   `tfsdk:"days"`
+	ProjectID types.String `tfsdk:"project_id"`
+	From      types.String `tfsdk:"from"`
+	To        types.String `tfsdk:"to"`
+	APIKeyID  types.String `tfsdk:"api_key_id"`
+	Days      []usageDay   `tfsdk:"days"`
 }
 
 type usageDay struct {
@@ -57,8 +58,9 @@ func usage(h *session.Handle) datasource.DataSource {
 	return usageSource{source[usageModel]{
 		handle:      h,
 		name:        "usage",
-		description: "What the project's model calls cost, day by day. Needs the current API.",
+		description: "What a project's model calls cost, day by day. Needs the current API.",
 		attributes: attributes{
+			"project_id": projectIDArgument(),
 			"from":       optional(fmt.Sprintf("The first day, as `YYYY-MM-DD` in UTC. A report covers at most %d days. Default: 29 days before `to`.", maxUsageDays)),
 			"to":         optional("The last day, as `YYYY-MM-DD` in UTC. Default: today."),
 			"api_key_id": optional("Only what this key spent.", validators.IDOf("envai_api_key", rules.APIKeyID)),

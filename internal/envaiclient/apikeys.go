@@ -7,6 +7,8 @@ import (
 	"time"
 )
 
+const keySpendLimits = "spend limits on keys"
+
 // APIKey is a credential. Revoked and expired keys stay listed.
 type APIKey struct {
 	Ownership
@@ -19,6 +21,8 @@ type APIKey struct {
 	ExpiresAt *time.Time `json:"expires_at"`
 	RevokedAt *time.Time `json:"revoked_at"`
 	CreatedAt time.Time  `json:"created_at"`
+	// SpendLimit is not part of a key in the API. It is nil unless a caller has read it separately.
+	SpendLimit *SpendLimit `json:"-"`
 }
 
 func (k APIKey) complete() bool { return k.ID != "" }
@@ -32,7 +36,8 @@ type APIKeyFields struct {
 	Name   *string   `json:"name,omitempty"`
 	Scopes *[]string `json:"scopes,omitempty"`
 	// ExpiresIn is 1h, 30d, 90d, 1y or never.
-	ExpiresIn *string `json:"expires_at,omitempty"`
+	ExpiresIn  *string     `json:"expires_at,omitempty"`
+	SpendLimit *SpendLimit `json:"spend_limit,omitempty"`
 }
 
 // ListAPIKeys returns every key, without tokens.
@@ -46,6 +51,9 @@ func (c *Client) CreateAPIKey(ctx context.Context, fields APIKeyFields) (APIKey,
 	if fields.ExpiresIn != nil && *fields.ExpiresIn == "1h" {
 		r.currentOnly(`keys that expire in "1h"`)
 	}
+	if fields.SpendLimit != nil {
+		r.currentOnly(keySpendLimits)
+	}
 	key, err := one[newAPIKey](ctx, c, r)
 	c.secrets.add(key.Token)
 	return key.APIKey, err
@@ -54,6 +62,18 @@ func (c *Client) CreateAPIKey(ctx context.Context, fields APIKeyFields) (APIKey,
 // RevokeAPIKey ends a key's use at once.
 func (c *Client) RevokeAPIKey(ctx context.Context, id string) error {
 	return c.noContent(ctx, c.call("deleteApiKey", "DELETE /api-keys/{}", id).as(keyManager))
+}
+
+// GetAPIKeySpendLimit returns a key's cap. Its Amount is nil if none is set.
+func (c *Client) GetAPIKeySpendLimit(ctx context.Context, id string) (SpendLimitStatus, error) {
+	r := c.call("getApiKeySpendLimit", "GET /api-keys/{}/spend-limit", id)
+	return one[SpendLimitStatus](ctx, c, r.as(keyManager).currentOnly(keySpendLimits))
+}
+
+// SetAPIKeySpendLimit replaces a key's cap. The zero limit lifts it.
+func (c *Client) SetAPIKeySpendLimit(ctx context.Context, id string, limit SpendLimit) (SpendLimitStatus, error) {
+	r := c.call("updateApiKeySpendLimit", "PUT /api-keys/{}/spend-limit", id).json(limit)
+	return one[SpendLimitStatus](ctx, c, r.as(keyManager).currentOnly(keySpendLimits))
 }
 
 // AcceptsKey reports whether the server accepts token as an API key. Only

@@ -10,6 +10,9 @@ import (
 // login and nothing names the project.
 var ErrNoProject = errors.New("no project is chosen: set project_id here or in the provider block, or set ENVAI_PROJECT_ID")
 
+// IsProjectID reports whether an owner's id is a project's, and not a user's.
+func IsProjectID(owner string) bool { return generationOf(owner) == Current }
+
 // ForProject returns a client that works in the project with this id. That is
 // c itself if the id is empty or is c's own project. Any other project is
 // reached through the login. All of these clients share one sign-in, one

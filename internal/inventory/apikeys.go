@@ -22,6 +22,12 @@ func (i *Inventory) MintAPIKey(ctx context.Context, fields envaiclient.APIKeyFie
 			return rules.KeyWindowOf(key.CreatedAt, key.ExpiresAt) == *fields.ExpiresIn
 		},
 	})
+	if err != nil && fields.SpendLimit != nil {
+		return key, ExplainKeySpendLimit(err)
+	}
+	if err == nil && lost == nil && fields.SpendLimit != nil {
+		return i.requireSpendLimit(ctx, key, *fields.SpendLimit)
+	}
 	if err != nil || lost == nil {
 		return key, err
 	}

@@ -26,7 +26,7 @@ func (i *Inventory) WithTemporaryKey(ctx context.Context) (_ context.Context, re
 		return ctx, func() error { return nil }
 	}
 	lease := &keyLease{keys: &i.temporaryKeys, client: i.client}
-	return envaiclient.WithKeySource(ctx, lease.token), func() error { return lease.release(context.WithoutCancel(ctx)) }
+	return envaiclient.WithKeySource(ctx, lease.token), func() error { return lease.release(ctx) }
 }
 
 // temporaryKeys are the keys of one project that operations are using now.
@@ -35,7 +35,8 @@ type temporaryKeys struct {
 	users   int
 	token   string
 	renewAt time.Time
-	ids     []string // every key that was made and is not revoked yet
+	// revocations has one for each key that was made, so also for those that were replaced.
+	revocations []*envaiclient.Cleanup
 }
 
 // keyLease is one operation's use of the temporary keys. Their mutex guards it.
@@ -64,7 +65,7 @@ func (l *keyLease) token(ctx context.Context, refused string) (string, error) {
 	}
 
 	// From here on Ctrl-C waits for the reply, so that the key can be revoked.
-	ctx = context.WithoutCancel(ctx)
+	ctx = envaiclient.AwaitReply(ctx)
 	name := "Terraform temporary key " + rand.Text()[:12]
 	key, err := l.client.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: &name, ExpiresIn: new(temporaryKeyWindow)})
 	if envaiclient.IsOutcomeUnknown(err) {
@@ -72,29 +73,38 @@ func (l *keyLease) token(ctx context.Context, refused string) (string, error) {
 		listed, _ := l.client.ListAPIKeys(ctx)
 		for _, key := range listed {
 			if key.Name == name {
-				k.ids = append(k.ids, key.ID)
+				l.revokeLater(key.ID)
 			}
 		}
 	}
 	if err != nil {
 		return "", err
 	}
-	k.token, k.renewAt, k.ids = key.Token, time.Now().Add(renewTemporaryKeyAfter), append(k.ids, key.ID)
+	l.revokeLater(key.ID)
+	k.token, k.renewAt = key.Token, time.Now().Add(renewTemporaryKeyAfter)
 	return k.token, nil
+}
+
+func (l *keyLease) revokeLater(id string) {
+	revoke := func(ctx context.Context) error {
+		if err := l.client.RevokeAPIKey(ctx, id); err != nil && !envaiclient.IsNotFound(err) {
+			return fmt.Errorf("the key %s works for up to an hour: %w", id, err)
+		}
+		return nil
+	}
+	l.keys.revocations = append(l.keys.revocations, l.client.AddCleanup("revoke a temporary API key", revoke))
 }
 
 func (l *keyLease) release(ctx context.Context) error {
 	var failures []error
-	for _, id := range l.leave() {
-		if err := l.client.RevokeAPIKey(ctx, id); err != nil && !envaiclient.IsNotFound(err) {
-			failures = append(failures, fmt.Errorf("the temporary API key %s was not revoked, and works for up to an hour: %w", id, err))
-		}
+	for _, revocation := range l.leave() {
+		failures = append(failures, revocation.Run(ctx))
 	}
 	return errors.Join(failures...)
 }
 
-// leave returns the keys to revoke, if this was the last operation to use them.
-func (l *keyLease) leave() []string {
+// leave returns the revocations to run, if this was the last operation to use them.
+func (l *keyLease) leave() []*envaiclient.Cleanup {
 	k := l.keys
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -106,7 +116,7 @@ func (l *keyLease) leave() []string {
 	if k.users--; k.users > 0 {
 		return nil
 	}
-	ids := k.ids
-	k.token, k.ids = "", nil
-	return ids
+	revocations := k.revocations
+	k.token, k.revocations = "", nil
+	return revocations
 }

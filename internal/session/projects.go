@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
@@ -15,8 +16,10 @@ import (
 // projects holds what the sessions of one provider block share.
 type projects struct {
 	defaultSession *Session
-	sessions       sync.Map // project id to *Session
-	workspaces     sync.Map // workspace id to func() (*Session, error)
+	sessions       sync.Map       // project id to *Session
+	workspaces     memo[*Session] // by workspace id; nil if the login sees no such workspace
+	companies      memo[string]   // by project id
+	deleted        memo[struct{}] // by project id
 }
 
 // Default returns the session of the provider's own project. With a login
@@ -44,11 +47,19 @@ func (s *Session) ForProject(ctx context.Context, id string) (*Session, error) {
 	return stored.(*Session), nil
 }
 
+// ProjectID returns the id of the session's project. It is null on the older
+// API, with a login that has no project, and when the key does not tell.
+func (s *Session) ProjectID(ctx context.Context) (types.String, error) {
+	owner, err := s.Client.Owner(ctx)
+	if !envaiclient.IsProjectID(owner) {
+		return types.StringNull(), err
+	}
+	return types.StringValue(owner), err
+}
+
 // NoteWorkspace records that the workspace is in this session's project, which
 // saves ForWorkspace a request.
-func (s *Session) NoteWorkspace(id string) {
-	s.projects.workspaces.Store(id, func() (*Session, error) { return s, nil })
-}
+func (s *Session) NoteWorkspace(id string) { s.projects.workspaces.set(id, s) }
 
 // ForWorkspace returns the session of the project that holds the workspace. If
 // the login sees no such workspace, the error is [inventory.ErrGone].
@@ -56,12 +67,9 @@ func (s *Session) ForWorkspace(ctx context.Context, id string) (*Session, error)
 	if !s.Client.HasLogin() {
 		return s.Default(), nil // A key reaches only its own project.
 	}
-	// Other calls wait for this result, so it must outlive the one that asks first.
-	find := sync.OnceValues(func() (*Session, error) { return s.findWorkspace(context.WithoutCancel(ctx), id) })
-	stored, _ := s.projects.workspaces.LoadOrStore(id, find)
-	found, err := stored.(func() (*Session, error))()
-	if err != nil && !errors.Is(err, inventory.ErrGone) {
-		s.projects.workspaces.Delete(id)
+	found, err := s.projects.workspaces.get(id, func() (*Session, error) { return s.findWorkspace(ctx, id) })
+	if found == nil && err == nil {
+		return nil, noWorkspaceError{id}
 	}
 	return found, err
 }
@@ -80,7 +88,7 @@ func (s *Session) findWorkspace(ctx context.Context, id string) (*Session, error
 	}
 	project, err := s.Client.ProjectOfWorkspace(ctx, id)
 	if envaiclient.IsNotFound(err) {
-		return nil, noWorkspaceError{id}
+		return nil, nil
 	}
 	if err != nil {
 		return nil, err

@@ -44,9 +44,3 @@ func AgentConfig(text string) error {
 	}
 	return JSONObject(text)
 }
-
-// ToolSchema accepts a JSON Schema with an object root.
-func ToolSchema(text string) error {
-	_, err := CompileToolSchema([]byte(text))
-	return err
-}

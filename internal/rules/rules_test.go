@@ -12,11 +12,14 @@ import (
 func TestDecodeJSONNamesTheFault(t *testing.T) {
 	t.Parallel()
 	for input, want := range map[string]string{
-		"":                    "missing or ends too early",
-		`{"a":`:               "missing or ends too early",
-		"{\r\n\"a\": 1,\r\n}": "line 3",
-		"{}\n{}":              "line 2: text follows",
-		`[1e999]`:             "too large",
+		"":                         "missing or ends too early",
+		`{"a":`:                    "missing or ends too early",
+		"{\r\n\"a\": 1,\r\n}":      "line 3",
+		"{}\n{}":                   "line 2: text follows",
+		`[1e-9999999]`:             "too close to zero",
+		`[0e99999999999999999999]`: "exponent beyond",
+		"0." + strings.Repeat("3", rules.MaxNumberLength): "more than 1000 characters",
+		`[1e999]`: "too large",
 		strings.Repeat("[", rules.MaxJSONDepth+1) + strings.Repeat("]", rules.MaxJSONDepth+1): "deeper than 128",
 		strings.Repeat(" ", rules.MaxJSONBytes) + "1":                                         "the limit is",
 	} {
@@ -50,9 +53,19 @@ func TestCompileToolSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	for schema, want := range map[string]string{
-		"\uFEFF{\r\n\"type\": \"object\"}":                             "",
-		`{"type":"object","properties":{"a":{"pattern":"^(?!x)\\d"}}}`: "",
-		`{"type":"object","properties":{"a":{"pattern":"^\\p{L}+$"}}}`: "",
+		"\uFEFF{\r\n\"type\": \"object\"}":                                                                    "",
+		`{"type":"object","properties":{"a":{"pattern":"^(?!x)\\d"}}}`:                                        "",
+		`{"type":"object","properties":{"a":{"pattern":"^\\p{L}+$"}}}`:                                        "",
+		`{"type":"object","patternProperties":{"\\p{Letter}\\p{Script=Greek}\\p{Extended_Pictographic}":{}}}`: "",
+		`{"type":"object","properties":{"a":{"pattern":"^\\d\\-\\_[\\w-.]{$"}}}`:                              "",
+		`{"type":"object","properties":{"a":{"items":[{"type":"string"}],"additionalItems":false}}}`:          "",
+		`{"type":"object","properties":{"a":{"minimum":0,"exclusiveMinimum":true}}}`:                          "",
+		`{"type":"object","properties":{"a":{"items":[{"type":"text"}]}}}`:                                    "/properties/a/items/0/type",
+		`{"type":"object","properties":{"a":{"items":7}}}`:                                                    "/properties/a/items",
+		`{"type":"object","$defs":{"a":{"type":"text"}}}`:                                                     "/$defs/a/type",
+		`{"type":"object","properties":{"a":{"pattern":"\\p{Nothing}"}}}`:                                     "/properties/a/pattern",
+		`{"type":"object","multipleOf":1e-9999999}`:                                                           "too close to zero",
+		`{"type":"object","$ref":"#/$defs/none"}`:                                                             `"$ref" leads nowhere`,
 		`{"type":"array"}`: `"type": "object"`,
 		`[]`:               `"type": "object"`,
 		`{"type":"object","properties":{"a":{"type":"text"}}}`:              "/properties/a/type",

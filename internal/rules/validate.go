@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
-	"github.com/dlclark/regexp2"
+	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
@@ -49,6 +50,10 @@ type ecmaScriptPattern struct{ *regexp2.Regexp }
 
 func compileECMAScript(pattern string) (jsonschema.Regexp, error) {
 	compiled, err := regexp2.Compile(pattern, regexp2.ECMAScript|regexp2.Unicode)
+	if err != nil && !strings.Contains(strings.ToLower(pattern), `\p{`) {
+		// Unicode mode refuses needless escapes such as \_, which people often write.
+		compiled, err = regexp2.Compile(pattern, regexp2.ECMAScript)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -107,6 +107,9 @@ func (s *Server) sendMessage(c *call, ch *chat) (*reply, error) {
 	case in.model != "" && !s.hasModel(in.model):
 		return nil, unprocessable("unknown_model", "The model is not in the catalog.")
 	default:
+		if err := s.payForTurn(c.key); err != nil {
+			return nil, err
+		}
 		if first = (accepted{in, s.startTurn(c, ch, in).id}); key != "" {
 			ch.accepted[key] = first
 		}

@@ -1,0 +1,76 @@
+package datasources
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
+)
+
+type spendLimitModel struct {
+	models.SpendLimit
+	ProjectID      types.String      `tfsdk:"project_id"`
+	CanManage      types.Bool        `tfsdk:"can_manage"`
+	SpentEUR       *string           `tfsdk:"spent_eur"`
+	ReservedEUR    *string           `tfsdk:"reserved_eur"`
+	RemainingEUR   *string           `tfsdk:"remaining_eur"`
+	PeriodStartsAt timetypes.RFC3339 `tfsdk:"period_starts_at"`
+	PeriodEndsAt   timetypes.RFC3339 `tfsdk:"period_ends_at"`
+}
+
+func spendLimit(h *session.Handle) datasource.DataSource {
+	return source[spendLimitModel]{
+		handle: h,
+		name:   "spend_limit",
+		description: "A project's spend limit, with what is spent and what is left. Amounts are exact decimals, in euros. " +
+			"It is an error while the server's billing is off." + needsLogin,
+		attributes: attributes{
+			"project_id": projectIDOrDefault(),
+			"amount_eur": schema.StringAttribute{
+				Computed: true, CustomType: values.AmountType{},
+				MarkdownDescription: "The most that may be spent in a period. Null if the project has no cap.",
+			},
+			"reset":          text("The unit of a period, or empty if the cap never resets."),
+			"reset_every":    integer("How many units a period lasts."),
+			"reset_timezone": text("The time zone that periods follow."),
+			"reset_anchor": schema.StringAttribute{
+				Computed: true, CustomType: values.AnchorType{},
+				MarkdownDescription: "The start of one period, as a local time in `reset_timezone`.",
+			},
+			"can_manage":       boolean("Whether the signed-in person may change the cap."),
+			"spent_eur":        text("What was spent in this period. Null if no period is running."),
+			"reserved_eur":     text("What is held for work that is still running. Null if no period is running."),
+			"remaining_eur":    text("What is left in this period. Null if the project has no cap."),
+			"period_starts_at": instant("When this period started. Null if no period is running."),
+			"period_ends_at":   instant("When this period ends. Null if it never does."),
+		},
+		subject: func(config spendLimitModel) string {
+			return "the spend limit of " + projectSubject(config.ProjectID.ValueString())
+		},
+		read: readSpendLimit,
+	}
+}
+
+func readSpendLimit(ctx context.Context, s *session.Session, model *spendLimitModel) error {
+	if err := fillProjectID(ctx, s, &model.ProjectID); err != nil {
+		return err
+	}
+	status, err := s.Client.GetProjectSpendLimit(ctx, model.ProjectID.ValueString())
+	if err != nil {
+		return inventory.ExplainAdminRefusal(err)
+	}
+	model.SpendLimit, model.CanManage = models.FromSpendLimit(status.SpendLimit), types.BoolValue(status.CanManage)
+	if period := status.Period; period != nil {
+		model.SpentEUR, model.ReservedEUR = canonicalAmount(&period.Spent), canonicalAmount(&period.Reserved)
+		model.RemainingEUR = canonicalAmount(period.Remaining)
+		model.PeriodStartsAt, model.PeriodEndsAt = models.Time(&period.StartsAt), models.Time(period.EndsAt)
+	}
+	return nil
+}

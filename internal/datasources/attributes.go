@@ -43,6 +43,10 @@ func prose(description string) schema.StringAttribute {
 	return schema.StringAttribute{Computed: true, CustomType: values.TextType{}, MarkdownDescription: description}
 }
 
+func document(description string) schema.StringAttribute {
+	return schema.StringAttribute{Computed: true, CustomType: values.DocumentType{}, MarkdownDescription: description}
+}
+
 func jsonText(description string) schema.StringAttribute {
 	return schema.StringAttribute{Computed: true, CustomType: values.JSONType{}, MarkdownDescription: description}
 }

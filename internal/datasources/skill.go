@@ -16,7 +16,7 @@ var skills = kind[envaiclient.Skill, models.Skill]{
 		"id":          text("The skill's id."),
 		"name":        text("The skill's name."),
 		"description": prose("When an agent should use the skill, or empty."),
-		"content":     text("The skill's Markdown."),
+		"content":     document("The skill's Markdown."),
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.Skill] { return i.Skills },
 	model:      models.FromSkill,

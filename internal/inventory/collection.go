@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,9 +20,9 @@ var ErrGone = errors.New("the object does not exist")
 // ErrEnded is the ErrGone of an object that the server still shows, as revoked or withdrawn.
 var ErrEnded = fmt.Errorf("%w any more", ErrGone)
 
-// handful is how many objects of a kind are read one by one before the run
+// maxDirectReads is how many objects of a kind are read one by one before the run
 // turns to the list, which in a large project is a large download.
-const handful = 5
+const maxDirectReads = 5
 
 // endpoints is how the API serves one kind of object.
 type endpoints[T any] struct {
@@ -32,33 +33,36 @@ type endpoints[T any] struct {
 	dead func(T) bool                                     // optional: still served, but over for good
 
 	uniqueNames bool
+	// confirmReachable, if set, shows that the API and the project are there.
+	// Until then a 404 proves nothing: a proxy may send every request to the wrong route.
+	confirmReachable func(context.Context) error
 }
 
 // Collection is what this run knows of one kind of object.
 type Collection[T any] struct {
 	endpoints[T]
-	claims
+	stateKeys
 
 	listing sync.Mutex // held while the list is fetched, so that callers share it
 	naming  sync.Map   // name to *sync.Mutex, held while an object of that name is created
 
 	mu          sync.Mutex
-	clock       moment
-	listedAt    moment // when the newest list was asked for; zero if there is none
+	clock       sequence
+	listedAt    sequence // when the newest list was asked for; zero if there is none
 	listErr     error
 	directReads int
 	entries     map[string]entry[T]
 	keysByName  map[string]map[string]bool // by lower-case name; may hold keys that have moved on
 }
 
-// A moment orders what the run has learned, so that a slow reply never
+// A sequence number orders what the run has learned, so that a slow reply never
 // replaces a newer fact.
-type moment uint64
+type sequence uint64
 
 type entry[T any] struct {
 	object T
 	absent bool
-	at     moment
+	at     sequence
 }
 
 func newCollection[T any](api endpoints[T]) *Collection[T] {
@@ -67,29 +71,47 @@ func newCollection[T any](api endpoints[T]) *Collection[T] {
 
 // Get returns an object as this run has seen it, or ErrGone.
 func (c *Collection[T]) Get(ctx context.Context, key string) (T, error) {
+	object, err := c.lookupOrFetch(ctx, key)
+	return object, c.confirmAbsence(ctx, err)
+}
+
+// Fetch returns an object as it is on the server now, or ErrGone.
+func (c *Collection[T]) Fetch(ctx context.Context, key string) (T, error) {
+	object, err := c.fetch(ctx, key)
+	return object, c.confirmAbsence(ctx, err)
+}
+
+// confirmAbsence lets an ErrGone that came from a 404 stand only if the 404 can be believed.
+func (c *Collection[T]) confirmAbsence(ctx context.Context, err error) error {
+	if !errors.Is(err, ErrGone) || errors.Is(err, ErrEnded) || c.get == nil || c.confirmReachable == nil {
+		return err
+	}
+	return cmp.Or(c.confirmReachable(ctx), err)
+}
+
+func (c *Collection[T]) lookupOrFetch(ctx context.Context, key string) (T, error) {
 	if c.list == nil {
-		return c.Fetch(ctx, key)
+		return c.fetch(ctx, key)
 	}
 	if known, ok := c.lookup(key); ok {
 		return c.unwrap(known)
 	}
 	if c.get != nil && c.takeDirectRead() {
-		return c.Fetch(ctx, key)
+		return c.fetch(ctx, key)
 	}
 
-	// A list that is itself "not found" leaves it to the object's own route.
-	if err := c.ensureListed(ctx, 0); err != nil && !envaiclient.IsNotFound(err) {
+	// A list that is too large, or itself "not found", leaves it to the object's own route.
+	if err := c.ensureListed(ctx, 0); err != nil && !envaiclient.IsNotFound(err) && !envaiclient.IsTooLarge(err) {
 		var none T
 		return none, err
 	}
 	if known, ok := c.lookup(key); ok {
 		return c.unwrap(known)
 	}
-	return c.Fetch(ctx, key)
+	return c.fetch(ctx, key)
 }
 
-// Fetch returns an object as it is on the server now, or ErrGone.
-func (c *Collection[T]) Fetch(ctx context.Context, key string) (T, error) {
+func (c *Collection[T]) fetch(ctx context.Context, key string) (T, error) {
 	var none T
 	asked := c.now()
 	if c.get == nil {
@@ -119,7 +141,7 @@ func (c *Collection[T]) All(ctx context.Context) ([]T, error) { return c.allSinc
 // FetchAll is All, from a list made after the call.
 func (c *Collection[T]) FetchAll(ctx context.Context) ([]T, error) { return c.allSince(ctx, c.now()) }
 
-func (c *Collection[T]) allSince(ctx context.Context, since moment) ([]T, error) {
+func (c *Collection[T]) allSince(ctx context.Context, since sequence) ([]T, error) {
 	if err := c.ensureListed(ctx, since); err != nil {
 		return nil, err
 	}
@@ -146,7 +168,7 @@ func (c *Collection[T]) Expire() {
 }
 
 // ensureListed makes sure of a list that was asked for after since.
-func (c *Collection[T]) ensureListed(ctx context.Context, since moment) error {
+func (c *Collection[T]) ensureListed(ctx context.Context, since sequence) error {
 	c.listing.Lock()
 	defer c.listing.Unlock()
 	c.mu.Lock()
@@ -155,7 +177,7 @@ func (c *Collection[T]) ensureListed(ctx context.Context, since moment) error {
 	if listedAt > since {
 		return nil
 	}
-	if listErr != nil && since == 0 {
+	if listErr != nil && (since == 0 || envaiclient.IsTooLarge(listErr)) {
 		return listErr // it was retried; a thousand objects must not each wait for it again
 	}
 
@@ -182,10 +204,10 @@ func (c *Collection[T]) takeDirectRead() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.directReads++
-	return c.directReads <= handful
+	return c.directReads <= maxDirectReads
 }
 
-func (c *Collection[T]) now() moment {
+func (c *Collection[T]) now() sequence {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.clock++

@@ -57,7 +57,7 @@ func TestManyReadsShareOneList(t *testing.T) {
 	for i := range 200 {
 		server.all = append(server.all, thing{id: strconv.Itoa(i)})
 	}
-	if failures := getMany(t.Context(), server.collection(), 200); failures != 0 || server.lists.Load() != 1 || server.gets.Load() > handful {
+	if failures := getMany(t.Context(), server.collection(), 200); failures != 0 || server.lists.Load() != 1 || server.gets.Load() > maxDirectReads {
 		t.Errorf("%d failures, %d lists and %d direct reads", failures, server.lists.Load(), server.gets.Load())
 	}
 }
@@ -65,7 +65,7 @@ func TestManyReadsShareOneList(t *testing.T) {
 func TestAFailedListIsNotAskedForAgainByEachObject(t *testing.T) {
 	t.Parallel()
 	server := &things{listErr: errors.New("outage")}
-	if failures := getMany(t.Context(), server.collection(), 200); failures != 200-handful || server.lists.Load() != 1 {
+	if failures := getMany(t.Context(), server.collection(), 200); failures != 200-maxDirectReads || server.lists.Load() != 1 {
 		t.Errorf("%d failures and %d lists", failures, server.lists.Load())
 	}
 }
@@ -73,7 +73,7 @@ func TestAFailedListIsNotAskedForAgainByEachObject(t *testing.T) {
 func TestAbsenceFromTheListIsConfirmedDirectly(t *testing.T) {
 	t.Parallel()
 	c := (&things{}).collection()
-	c.directReads = handful
+	c.directReads = maxDirectReads
 	if got, err := c.Get(t.Context(), "unlisted"); err != nil || got.name != "read directly" {
 		t.Errorf("Get = %v, %v", got, err)
 	}

@@ -6,6 +6,7 @@ package inventory
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -28,12 +29,11 @@ type Inventory struct {
 
 	temporaryKeys temporaryKeys
 	catalog       catalog
-	plannedModes  sync.Map // agent id to mode
 }
 
 // New returns an inventory that has read nothing yet.
 func New(client *envaiclient.Client) *Inventory {
-	return &Inventory{
+	i := &Inventory{
 		client: client,
 		Workspaces: newCollection(endpoints[envaiclient.Workspace]{
 			list: client.ListWorkspaces, get: client.GetWorkspace,
@@ -67,9 +67,27 @@ func New(client *envaiclient.Client) *Inventory {
 			name: func(s envaiclient.Skill) string { return s.Name },
 		}),
 	}
+	i.Workspaces.confirmReachable = i.ConfirmReachable
+	i.Tools.confirmReachable = i.ConfirmReachable
+	i.Agents.confirmReachable = i.ConfirmReachable
+	i.Teams.confirmReachable = i.ConfirmReachable
+	i.APIKeys.confirmReachable = i.ConfirmReachable
+	i.Skills.confirmReachable = i.ConfirmReachable
+	return i
 }
 
-// Chats returns a workspace's chats. All that tells a new chat from another is its team.
+// ConfirmReachable is called after a 404, and returns an error unless the API
+// and the project answer a new request. Callers that wait together share one.
+func (i *Inventory) ConfirmReachable(ctx context.Context) error {
+	if err := i.Workspaces.ensureListed(ctx, i.Workspaces.now()); err != nil && !envaiclient.IsTooLarge(err) {
+		// The cause is not wrapped, or it could be taken for the object's own 404.
+		return errors.New("the server answered 404, but that does not prove that the object is gone, because the project cannot be read either. " +
+			"Check base_url, and any proxy in between.\n\n" + envaiclient.Explain(err))
+	}
+	return nil
+}
+
+// Chats returns a workspace's chats. Chats have no name, so a lost create is matched by team id.
 func (i *Inventory) Chats(workspaceID string) *Collection[envaiclient.Chat] {
 	return i.chats.of(workspaceID, endpoints[envaiclient.Chat]{
 		list: func(ctx context.Context) ([]envaiclient.Chat, error) { return i.client.ListChats(ctx, workspaceID) },
@@ -78,6 +96,8 @@ func (i *Inventory) Chats(workspaceID string) *Collection[envaiclient.Chat] {
 		},
 		key:  func(c envaiclient.Chat) string { return c.ID },
 		name: func(c envaiclient.Chat) string { return c.TeamID },
+
+		confirmReachable: i.ConfirmReachable,
 	})
 }
 
@@ -91,7 +111,7 @@ type File struct {
 func (i *Inventory) Files(workspaceID string) *Collection[File] {
 	path := func(f File) string { return f.Path }
 	return i.files.of(workspaceID, endpoints[File]{
-		key: path, name: path, uniqueNames: true,
+		key: path, name: path, uniqueNames: true, confirmReachable: i.ConfirmReachable,
 		get: func(ctx context.Context, path string) (File, error) {
 			file, err := i.client.GetFile(ctx, workspaceID, path)
 			if err == nil && file.IsDir() {
@@ -106,7 +126,7 @@ func (i *Inventory) Files(workspaceID string) *Collection[File] {
 func (i *Inventory) WikiSources(workspaceID string) *Collection[envaiclient.WikiSource] {
 	id := func(s envaiclient.WikiSource) string { return s.FileID }
 	return i.wikiSources.of(workspaceID, endpoints[envaiclient.WikiSource]{
-		key: id, name: id, dead: envaiclient.WikiSource.Withdrawn,
+		key: id, name: id, dead: envaiclient.WikiSource.Withdrawn, confirmReachable: i.ConfirmReachable,
 		get: func(ctx context.Context, id string) (envaiclient.WikiSource, error) {
 			return i.client.GetWikiSource(ctx, workspaceID, id)
 		},
@@ -128,15 +148,4 @@ func (p *perWorkspace[T]) of(workspaceID string, api endpoints[T]) *Collection[T
 		p.collections[workspaceID] = newCollection(api)
 	}
 	return p.collections[workspaceID]
-}
-
-// PlanMode notes that this run is changing an agent's mode. A team depends on
-// its agents, so it is planned after them.
-func (i *Inventory) PlanMode(agentID, mode string) { i.plannedModes.Store(agentID, mode) }
-
-// PlannedMode returns what PlanMode noted. The mode is "" if it is not known yet.
-func (i *Inventory) PlannedMode(agentID string) (mode string, changing bool) {
-	stored, changing := i.plannedModes.Load(agentID)
-	mode, _ = stored.(string)
-	return mode, changing
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"terraform-provider-envai/internal/envaiclient"
 )
 
 // foldName is what a server that ignores case would compare.
@@ -35,15 +37,15 @@ func (c *Collection[T]) OneNamed(ctx context.Context, name string) (T, error) {
 	return c.Get(ctx, keys[0])
 }
 
-// keysNamed is named, for a caller that needs only the keys.
-func (c *Collection[T]) keysNamed(ctx context.Context, name string, since moment) ([]string, error) {
+// keysNamed is findByName, for a caller that needs only the keys.
+func (c *Collection[T]) keysNamed(ctx context.Context, name string, since sequence) ([]string, error) {
 	if known, ok := c.lookup(name); ok && c.list == nil && known.at > since {
 		if known.absent {
 			return nil, nil
 		}
 		return []string{name}, nil
 	}
-	objects, err := c.named(ctx, name, since)
+	objects, err := c.findByName(ctx, name, since)
 	var keys []string
 	for _, object := range objects {
 		keys = append(keys, c.key(object))
@@ -51,16 +53,16 @@ func (c *Collection[T]) keysNamed(ctx context.Context, name string, since moment
 	return keys, err
 }
 
-// named lists the live objects of exactly this name, as of since or later.
-func (c *Collection[T]) named(ctx context.Context, name string, since moment) ([]T, error) {
-	objects, err := c.alike(ctx, name, since)
+// findByName lists the live objects of exactly this name, as of since or later.
+func (c *Collection[T]) findByName(ctx context.Context, name string, since sequence) ([]T, error) {
+	objects, err := c.findByNameIgnoringCase(ctx, name, since)
 	return slices.DeleteFunc(objects, func(object T) bool { return norm.NFC.String(c.name(object)) != norm.NFC.String(name) }), err
 }
 
-// alike lists the live objects of this name in any case, as of since or later.
-func (c *Collection[T]) alike(ctx context.Context, name string, since moment) ([]T, error) {
+// findByNameIgnoringCase lists the live objects of this name in any case, as of since or later.
+func (c *Collection[T]) findByNameIgnoringCase(ctx context.Context, name string, since sequence) ([]T, error) {
 	if c.list == nil {
-		object, err := c.Fetch(ctx, name)
+		object, err := c.fetch(ctx, name)
 		if errors.Is(err, ErrGone) {
 			return nil, nil
 		} else if err != nil {
@@ -101,7 +103,7 @@ func (c *Collection[T]) CheckName(ctx context.Context, name string) error {
 	}
 	// Terraform visits resources in no fixed order, so the holder's own block
 	// may be a moment behind.
-	c.untilClaimed.await(ctx, claimPatience, func() bool { return slices.ContainsFunc(keys, c.isClaimed) })
+	c.untilInState.Await(ctx, inStateWait, func() bool { return slices.ContainsFunc(keys, c.isInState) })
 	return c.takenBy(keys)
 }
 
@@ -110,10 +112,13 @@ func (c *Collection[T]) CheckName(ctx context.Context, name string) error {
 func (c *Collection[T]) awaitFreeName(ctx context.Context, name string) error {
 	var keys []string
 	var err error
-	c.untilReleased.await(ctx, releasePatience, func() bool {
+	c.untilNameFree.Await(ctx, freeNameWait, func() bool {
 		keys, err = c.keysNamed(ctx, name, 0)
 		return err != nil || len(keys) == 0
 	})
+	if envaiclient.IsTooLarge(err) {
+		return nil // the server itself refuses a name that is taken
+	}
 	if err != nil || len(keys) == 0 {
 		return err
 	}
@@ -123,7 +128,7 @@ func (c *Collection[T]) awaitFreeName(ctx context.Context, name string) error {
 // explainRefusal looks for a holder that the run's list did not show: a newer
 // object, or one whose name differs only in case.
 func (c *Collection[T]) explainRefusal(ctx context.Context, name, ownKey string, refusal error) error {
-	objects, _ := c.alike(ctx, name, c.now()) // without a list, the refusal speaks for itself
+	objects, _ := c.findByNameIgnoringCase(ctx, name, c.now()) // without a list, the refusal speaks for itself
 	for _, object := range objects {
 		if key := c.key(object); key != ownKey {
 			return c.takenBy([]string{key})
@@ -133,7 +138,7 @@ func (c *Collection[T]) explainRefusal(ctx context.Context, name, ownKey string,
 }
 
 func (c *Collection[T]) takenBy(keys []string) *NameTakenError {
-	if i := slices.IndexFunc(keys, c.isClaimed); i >= 0 {
+	if i := slices.IndexFunc(keys, c.isInState); i >= 0 {
 		return &NameTakenError{Key: keys[i], Managed: true}
 	}
 	return &NameTakenError{Key: keys[0]}

@@ -29,6 +29,8 @@ type Write[T any] struct {
 type UnprovenError struct {
 	Cause    error // why there was no reply
 	ReadBack error // why reading back did not settle it
+	// Candidates are the keys of new objects that a create may have made.
+	Candidates []string
 }
 
 func (e *UnprovenError) Error() string {
@@ -38,8 +40,13 @@ func (e *UnprovenError) Error() string {
 
 var errNotLanded = errors.New("the server does not show the change")
 
-// Create makes an object and never adopts one: after a lost reply, only an
-// object that was absent before the call can be ours.
+// candidatesError lists new objects of which none is known to be ours.
+type candidatesError []string
+
+func (e candidatesError) Error() string { return "it may be " + strings.Join(e, " or ") }
+
+// Create makes an object and never adopts one. After a lost reply, an object is
+// ours only if names are unique, the name was free, and it holds what was sent.
 func (c *Collection[T]) Create(ctx context.Context, write Write[T]) (T, error) {
 	var none T
 	// One at a time for a name, or two of ours could be taken for each other.
@@ -55,7 +62,7 @@ func (c *Collection[T]) Create(ctx context.Context, write Write[T]) (T, error) {
 	} else {
 		before, err = c.keysNamed(ctx, write.Name, c.now())
 	}
-	if err != nil {
+	if err != nil && !envaiclient.IsTooLarge(err) {
 		return none, err
 	}
 	return c.send(ctx, "", write, func(ctx context.Context) (T, error) { return c.findNew(ctx, write, before) })
@@ -63,14 +70,14 @@ func (c *Collection[T]) Create(ctx context.Context, write Write[T]) (T, error) {
 
 func (c *Collection[T]) findNew(ctx context.Context, write Write[T], before []string) (T, error) {
 	var none T
-	objects, err := c.named(ctx, write.Name, c.now())
+	objects, err := c.findByName(ctx, write.Name, c.now())
 	if err != nil {
 		return none, err
 	}
 	var keys []string
 	objects = slices.DeleteFunc(objects, func(object T) bool {
 		key := c.key(object)
-		if slices.Contains(before, key) || c.isClaimed(key) && !c.uniqueNames {
+		if slices.Contains(before, key) || c.isInState(key) && !c.uniqueNames {
 			return true
 		}
 		keys = append(keys, key)
@@ -79,8 +86,8 @@ func (c *Collection[T]) findNew(ctx context.Context, write Write[T], before []st
 	switch {
 	case len(objects) == 0:
 		return none, errNotLanded
-	case len(objects) > 1 || !write.Landed(objects[0]):
-		return none, backoff.Permanent(fmt.Errorf("it may be %s", strings.Join(keys, " or ")))
+	case !c.uniqueNames || !write.Landed(objects[0]):
+		return none, backoff.Permanent(candidatesError(keys))
 	}
 	return objects[0], nil
 }
@@ -104,7 +111,7 @@ func (c *Collection[T]) Update(ctx context.Context, key string, write Write[T]) 
 
 func (c *Collection[T]) send(ctx context.Context, key string, write Write[T], find func(context.Context) (T, error)) (T, error) {
 	var none T
-	ctx, err := commit(ctx)
+	ctx, err := beginWrite(ctx)
 	if err != nil {
 		return none, err
 	}
@@ -119,7 +126,7 @@ func (c *Collection[T]) send(ctx context.Context, key string, write Write[T], fi
 	if err != nil {
 		return none, err
 	}
-	c.Claim(c.key(object))
+	c.MarkInState(c.key(object))
 	c.learn(c.key(object), entry[T]{object: object, at: c.now()})
 	return object, nil
 }
@@ -131,7 +138,7 @@ func refusesName(err error) bool {
 
 // Delete removes the object with this key. Already gone is success.
 func (c *Collection[T]) Delete(ctx context.Context, key string, send func(context.Context) error) error {
-	ctx, err := commit(ctx)
+	ctx, err := beginWrite(ctx)
 	if err != nil {
 		return err
 	}
@@ -152,7 +159,9 @@ func (c *Collection[T]) Delete(ctx context.Context, key string, send func(contex
 	case envaiclient.IsOutcomeUnknown(err):
 		_, err = readBack(ctx, err, confirmGone)
 	case envaiclient.IsNotFound(err):
-		err = nil
+		if err = nil; c.confirmReachable != nil {
+			err = c.confirmReachable(ctx)
+		}
 	case err != nil:
 		// The API does not say how it refuses a second revocation or withdrawal.
 		if gone, _ := confirmGone(ctx); gone {
@@ -165,10 +174,10 @@ func (c *Collection[T]) Delete(ctx context.Context, key string, send func(contex
 	return err
 }
 
-// commit returns the context for a write that is about to start. From here on,
+// beginWrite returns the context for a write that is about to start. From here on,
 // Ctrl-C waits for the reply, so that what was made reaches the state.
-func commit(ctx context.Context) (context.Context, error) {
-	return context.WithoutCancel(ctx), ctx.Err()
+func beginWrite(ctx context.Context) (context.Context, error) {
+	return envaiclient.AwaitReply(ctx), ctx.Err()
 }
 
 // readBack looks a few times, since a write that timed out may still be running.
@@ -178,7 +187,8 @@ func readBack[T any](ctx context.Context, cause error, find func(context.Context
 	found, err := backoff.Retry(ctx, func() (T, error) { return find(ctx) },
 		backoff.WithBackOff(pauses), backoff.WithMaxTries(3))
 	if err != nil {
-		return found, &UnprovenError{Cause: cause, ReadBack: err}
+		candidates, _ := errors.AsType[candidatesError](err)
+		return found, &UnprovenError{Cause: cause, ReadBack: err, Candidates: candidates}
 	}
 	return found, nil
 }

@@ -45,15 +45,15 @@ func FromAgent(agent envaiclient.Agent) Agent {
 func (a Agent) Fields() envaiclient.AgentFields {
 	return envaiclient.AgentFields{
 		Name:                 textField(a.Name),
-		Mode:                 a.Mode.ValueStringPointer(),
+		Mode:                 stringField(a.Mode),
 		SystemPrompt:         textField(a.SystemPrompt),
 		Description:          textField(a.Description),
 		Model:                textField(a.Model),
-		ToolsEnabled:         SetField(a.ToolsEnabled),
-		ExternalToolsEnabled: SetField(a.ExternalToolsEnabled),
+		ToolsEnabled:         setField(a.ToolsEnabled),
+		ExternalToolsEnabled: setField(a.ExternalToolsEnabled),
 		Permissions:          jsonField(a.Permissions),
 		Config:               jsonField(a.Config),
-		CanWriteKnowledge:    a.CanWriteKnowledge.ValueBoolPointer(),
-		CanWriteSkills:       a.CanWriteSkills.ValueBoolPointer(),
+		CanWriteKnowledge:    boolField(a.CanWriteKnowledge),
+		CanWriteSkills:       boolField(a.CanWriteSkills),
 	}
 }

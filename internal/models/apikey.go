@@ -30,7 +30,11 @@ func FromAPIKey(key envaiclient.APIKey) APIKey {
 
 // Fields is what to send for a key that lasts for window.
 func (k APIKey) Fields(window string) envaiclient.APIKeyFields {
-	return envaiclient.APIKeyFields{Name: textField(k.Name), Scopes: SetField(k.Scopes), ExpiresIn: &window}
+	fields := envaiclient.APIKeyFields{Name: textField(k.Name), ExpiresIn: &window}
+	if !k.Scopes.IsNull() { // the server has a default
+		fields.Scopes = setField(k.Scopes)
+	}
+	return fields
 }
 
 // Time maps a time, in UTC whatever offset the server wrote it with. Nil is null.

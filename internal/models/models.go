@@ -2,9 +2,9 @@
 // both ways. Create, read, update, import, list and the data sources all go
 // through it, so an imported object equals a created one.
 //
-// FromX gives no null for what the server holds: absent text is "", an absent
-// list is empty. Fields leaves out what is null, which is how an update sends
-// only what changed.
+// FromX maps absent text to "" and an absent list to an empty one. Fields
+// leaves out what is unknown, which is how an update sends only what changed.
+// Null is a value like any other.
 package models
 
 import (
@@ -27,34 +27,40 @@ func StringSet(members []string) types.Set {
 	return types.SetValueMust(types.StringType, elements)
 }
 
-// SetField gives the members of a set of strings in order, or nil for a null.
-func SetField(set types.Set) *[]string {
-	if set.IsNull() {
-		return nil
-	}
+// Strings returns the members of a set of strings, sorted.
+func Strings(set types.Set) []string {
 	members := []string{}
 	for _, element := range set.Elements() {
 		member, _ := element.(types.String)
 		members = append(members, member.ValueString())
 	}
 	slices.Sort(members)
-	return &members
+	return members
 }
 
-// textField is sent clean, so that a file gives the same result however it was saved.
-func textField(text values.Text) *string {
-	if text.IsNull() {
+// field returns what to send for an attribute, or nil if the attribute is not part of the write.
+func field[T any](attribute attr.Value, value T) *T {
+	if attribute.IsUnknown() {
 		return nil
 	}
-	return new(text.Clean())
+	return &value
 }
+
+func stringField(value types.String) *string { return field(value, value.ValueString()) }
+
+func boolField(value types.Bool) *bool { return field(value, value.ValueBool()) }
+
+func setField(set types.Set) *[]string { return field(set, Strings(set)) }
+
+// textField is sent clean, so that a file gives the same result however it was saved.
+func textField(text values.Text) *string { return field(text, text.Clean()) }
 
 // jsonField is sent as written, so that numbers keep their digits.
 func jsonField(value values.JSON) json.RawMessage {
-	if value.IsNull() {
+	if value.IsUnknown() {
 		return nil
 	}
-	if values.Holds(value, values.NewJSON(nil)) { // "", "null" and "[]" clear it too
+	if value.IsNull() || values.Same(value, values.NewJSON(nil)) { // "", "null" and "[]" clear it too
 		return json.RawMessage(values.EmptyJSON)
 	}
 	return rules.TrimBOM([]byte(value.ValueString()))

@@ -9,10 +9,10 @@ import (
 
 // Skill is a project skill. The server keeps its content exactly.
 type Skill struct {
-	ID          types.String `tfsdk:"id"`
-	Name        types.String `tfsdk:"name"`
-	Description values.Text  `tfsdk:"description"`
-	Content     types.String `tfsdk:"content"`
+	ID          types.String    `tfsdk:"id"`
+	Name        types.String    `tfsdk:"name"`
+	Description values.Text     `tfsdk:"description"`
+	Content     values.Document `tfsdk:"content"`
 }
 
 // FromSkill maps a skill.
@@ -21,15 +21,15 @@ func FromSkill(skill envaiclient.Skill) Skill {
 		ID:          types.StringValue(skill.ID),
 		Name:        types.StringValue(skill.Name),
 		Description: values.NewText(skill.Description),
-		Content:     types.StringValue(skill.Content),
+		Content:     values.NewDocument(skill.Content),
 	}
 }
 
 // Fields is what to send.
 func (s Skill) Fields() envaiclient.SkillFields {
 	return envaiclient.SkillFields{
-		Name:        s.Name.ValueStringPointer(),
+		Name:        stringField(s.Name),
 		Description: textField(s.Description),
-		Content:     s.Content.ValueStringPointer(),
+		Content:     field(s.Content, s.Content.ValueString()),
 	}
 }

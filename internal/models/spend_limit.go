@@ -81,7 +81,7 @@ func (l SpendLimit) Matches(stored envaiclient.SpendLimit) bool {
 	if l.AmountEUR.IsNull() || stored.Amount == nil {
 		return l.AmountEUR.IsNull() && stored.Amount == nil
 	}
-	return values.Identical(new(FromSpendLimit(l.Fields())), new(FromSpendLimit(stored)))
+	return len(values.DifferingAttributes(new(FromSpendLimit(l.Fields())), new(FromSpendLimit(stored)), values.Names[SpendLimit]())) == 0
 }
 
 // KeepAnchorSpelling plans prior's anchor if it is the same moment, written in another way.
@@ -99,7 +99,7 @@ func (l SpendLimit) Validate(parent path.Path, diags *diag.Diagnostics) {
 	}
 	defaults := FromSpendLimit(envaiclient.SpendLimit{})
 	for _, name := range []string{"reset_every", "reset_timezone", "reset_anchor"} {
-		if value := values.Get(&l, name); values.IsKnown(value) && !values.Holds(value, values.Get(&defaults, name)) {
+		if value := values.Get(&l, name); values.IsKnown(value) && !values.Same(value, values.Get(&defaults, name)) {
 			diags.AddAttributeError(parent.AtName(name), name+" needs reset",
 				"Without reset the cap never resets, so "+name+` has no effect. Set reset, for example to "month", or remove `+name+".")
 		}

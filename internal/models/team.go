@@ -61,13 +61,10 @@ func (t Team) MemberList() []envaiclient.TeamMember {
 
 // Fields is what to send.
 func (t Team) Fields() envaiclient.TeamFields {
-	fields := envaiclient.TeamFields{
+	return envaiclient.TeamFields{
 		Name:           textField(t.Name),
 		Description:    textField(t.Description),
-		OrchestratorID: t.OrchestratorID.ValueStringPointer(),
+		OrchestratorID: stringField(t.OrchestratorID),
+		Members:        field(t.Members, t.MemberList()),
 	}
-	if !t.Members.IsNull() {
-		fields.Members = new(t.MemberList())
-	}
-	return fields
 }

@@ -31,9 +31,9 @@ func FromTool(tool envaiclient.Tool) Tool {
 // Fields is what to send.
 func (t Tool) Fields() envaiclient.ToolFields {
 	return envaiclient.ToolFields{
-		Name:           t.Name.ValueStringPointer(),
+		Name:           stringField(t.Name),
 		Description:    textField(t.Description),
 		Parameters:     jsonField(t.Parameters),
-		TimeoutSeconds: t.TimeoutSeconds.ValueInt64Pointer(),
+		TimeoutSeconds: field(t.TimeoutSeconds, t.TimeoutSeconds.ValueInt64()),
 	}
 }

@@ -21,41 +21,43 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-func agentKind() lifecycle.Kind[models.Agent, envaiclient.Agent] {
-	return lifecycle.Kind[models.Agent, envaiclient.Agent]{
+type agentKind struct {
+	lifecycle.ListsAll[envaiclient.Agent]
+}
+
+func (agentKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
 		TypeName:  "envai_agent",
 		Noun:      "agent",
 		Schema:    agentSchema(),
 		Identity:  []string{"id"},
 		IDPattern: rules.AgentID,
 		Name:      "name",
-		Listed:    lifecycle.Every[envaiclient.Agent],
-
-		Collection: func(all *inventory.Inventory, _ *models.Agent) *inventory.Collection[envaiclient.Agent] {
-			return all.Agents
-		},
-		Model: models.FromAgent,
-		Create: func(ctx context.Context, s *session.Session, agent *models.Agent) (envaiclient.Agent, error) {
-			return s.Client.CreateAgent(ctx, agent.Fields())
-		},
-		Update: func(ctx context.Context, s *session.Session, prior, changes *models.Agent) (envaiclient.Agent, error) {
-			return s.Client.UpdateAgent(ctx, prior.ID.ValueString(), changes.Fields())
-		},
-		Delete: deleteAgent,
-
-		Prefetch: func(ctx context.Context, s *session.Session, agent *models.Agent) {
-			if agent.Model.Clean() != "" {
-				s.Inventory.PrefetchModels(ctx)
-			}
-		},
-		Check: func(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
-			if change.Prior != nil && change.Writes("mode") {
-				s.Inventory.PlanMode(change.Prior.ID.ValueString(), change.Planned.Mode.ValueString())
-			}
-			checkModel(ctx, s, change)
-		},
-		WithoutOwnEffects: withoutDeletedTools,
 	}
+}
+
+func (agentKind) Collection(s *session.Session, _ *models.Agent) *inventory.Collection[envaiclient.Agent] {
+	return s.Inventory.Agents
+}
+
+func (agentKind) Model(agent envaiclient.Agent) models.Agent { return models.FromAgent(agent) }
+
+func (agentKind) Create(ctx context.Context, s *session.Session, write lifecycle.Write[models.Agent, envaiclient.Agent]) (envaiclient.Agent, error) {
+	return s.Client.CreateAgent(ctx, write.Changes.Fields())
+}
+
+func (agentKind) Update(ctx context.Context, s *session.Session, write lifecycle.Write[models.Agent, envaiclient.Agent]) (envaiclient.Agent, error) {
+	return s.Client.UpdateAgent(ctx, write.Prior.ID.ValueString(), write.Changes.Fields())
+}
+
+func (agentKind) Prefetch(ctx context.Context, s *session.Session, agent *models.Agent) {
+	if agent.Model.Clean() != "" {
+		s.Inventory.PrefetchModels(ctx)
+	}
+}
+
+func (agentKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
+	checkModel(ctx, s, change)
 }
 
 func agentSchema() schema.Schema {
@@ -103,13 +105,14 @@ func toolNamesAttribute(description string) schema.SetAttribute {
 	}
 }
 
-func withoutDeletedTools(all *inventory.Inventory, agent models.Agent) models.Agent {
-	names := *models.SetField(agent.ExternalToolsEnabled)
-	agent.ExternalToolsEnabled = models.StringSet(slices.DeleteFunc(names, all.Tools.DeletedHere))
+// WithoutSideEffects leaves out the tools that this run has deleted.
+func (agentKind) WithoutSideEffects(s *session.Session, agent models.Agent) models.Agent {
+	names := models.Strings(agent.ExternalToolsEnabled)
+	agent.ExternalToolsEnabled = models.StringSet(slices.DeleteFunc(names, s.Inventory.Tools.DeletedHere))
 	return agent
 }
 
-func deleteAgent(ctx context.Context, s *session.Session, agent *models.Agent) error {
+func (agentKind) Delete(ctx context.Context, s *session.Session, agent *models.Agent) error {
 	id := agent.ID.ValueString()
 	err := s.Client.DeleteAgent(ctx, id)
 	s.Inventory.Teams.Expire() // the server may have dropped it from its teams

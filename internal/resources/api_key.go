@@ -30,36 +30,39 @@ type apiKeyModel struct {
 	Token           types.String `tfsdk:"token"`
 }
 
-func apiKeyKind() lifecycle.Kind[apiKeyModel, envaiclient.APIKey] {
-	return lifecycle.Kind[apiKeyModel, envaiclient.APIKey]{
-		TypeName:   "envai_api_key",
-		Noun:       "API key",
-		Schema:     apiKeySchema(),
-		Identity:   []string{"id"},
-		Name:       "name",
-		Replacing:  []string{"name", "scopes", "expires_in"},
-		StateOnly:  []string{"expires_in", "rotate_before", "revoke_on_destroy"},
-		Expendable: true,
-		Listed:     func(key envaiclient.APIKey) bool { return key.RevokedAt == nil && !endsWithin(key.ExpiresAt, 0) },
+type apiKeyKind struct{}
 
-		Collection: func(all *inventory.Inventory, _ *apiKeyModel) *inventory.Collection[envaiclient.APIKey] {
-			return all.APIKeys
-		},
-		Model: fromAPIKey,
-		CreateSafely: func(ctx context.Context, s *session.Session, key *apiKeyModel) (envaiclient.APIKey, error) {
-			return s.Inventory.MintAPIKey(ctx, key.Fields(key.ExpiresIn.ValueString()))
-		},
-		Delete: revokeAPIKey,
-
-		Validate:      validateRotation,
-		Adjust:        rotateWhenDue,
-		Check:         checkWindow,
-		OutlivesState: func(key *apiKeyModel) bool { return !key.RevokeOnDestroy.ValueBool() },
-		Imported: func(key envaiclient.APIKey, model *apiKeyModel) {
-			model.ExpiresIn = types.StringValue(rules.KeyWindowOf(key.CreatedAt, key.ExpiresAt))
-			model.RevokeOnDestroy = types.BoolValue(true)
-		},
+func (apiKeyKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
+		TypeName:        "envai_api_key",
+		Noun:            "API key",
+		Schema:          apiKeySchema(),
+		Identity:        []string{"id"},
+		Name:            "name",
+		RequiresReplace: []string{"name", "scopes", "expires_in"},
+		NotReturned:     []string{"expires_in", "rotate_before", "revoke_on_destroy", "token"},
 	}
+}
+
+func (apiKeyKind) Collection(s *session.Session, _ *apiKeyModel) *inventory.Collection[envaiclient.APIKey] {
+	return s.Inventory.APIKeys
+}
+
+func (apiKeyKind) CreateOnce(ctx context.Context, s *session.Session, write lifecycle.Write[apiKeyModel, envaiclient.APIKey]) (envaiclient.APIKey, error) {
+	return s.Inventory.MintAPIKey(ctx, write.Planned.Fields(write.Planned.ExpiresIn.ValueString()))
+}
+
+func (apiKeyKind) AbsenceIsNotDrift(*apiKeyModel) bool { return true }
+
+func (apiKeyKind) OutlivesState(key *apiKeyModel) bool { return !key.RevokeOnDestroy.ValueBool() }
+
+func (apiKeyKind) IsListed(key envaiclient.APIKey) bool {
+	return key.RevokedAt == nil && !endsWithin(key.ExpiresAt, 0)
+}
+
+func (apiKeyKind) FillImported(key envaiclient.APIKey, model *apiKeyModel) {
+	model.ExpiresIn = types.StringValue(rules.KeyWindowOf(key.CreatedAt, key.ExpiresAt))
+	model.RevokeOnDestroy = types.BoolValue(true)
 }
 
 func apiKeySchema() schema.Schema {
@@ -107,7 +110,7 @@ func apiKeySchema() schema.Schema {
 	}
 }
 
-func fromAPIKey(key envaiclient.APIKey) apiKeyModel {
+func (apiKeyKind) Model(key envaiclient.APIKey) apiKeyModel {
 	model := apiKeyModel{APIKey: models.FromAPIKey(key)}
 	if key.Token != "" {
 		model.Token = types.StringValue(key.Token)
@@ -115,14 +118,14 @@ func fromAPIKey(key envaiclient.APIKey) apiKeyModel {
 	return model
 }
 
-func checkWindow(ctx context.Context, s *session.Session, change *lifecycle.Change[apiKeyModel]) {
+func (apiKeyKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[apiKeyModel]) {
 	if change.Writes("expires_in") && change.Planned.ExpiresIn.ValueString() == "1h" && isOperations65(ctx, s) {
 		change.Diagnostics.AddAttributeError(path.Root("expires_in"), "This server has no one-hour keys",
 			`The 65-operation API's shortest window is "30d". Use that, or the ephemeral envai_api_key, which is revoked after the run.`)
 	}
 }
 
-func revokeAPIKey(ctx context.Context, s *session.Session, key *apiKeyModel) error {
+func (apiKeyKind) Delete(ctx context.Context, s *session.Session, key *apiKeyModel) error {
 	switch id := key.ID.ValueString(); {
 	case !key.RevokeOnDestroy.ValueBool():
 		return lifecycle.LeftBehindError("With revoke_on_destroy = false, it works until " + key.ExpiresAt.ValueString() + ".")

@@ -28,7 +28,7 @@ func parseMargin(text string) (margin time.Duration, ok bool) {
 	return margin, err == nil && margin >= 0
 }
 
-func validateRotation(key *apiKeyModel, diags *diag.Diagnostics) {
+func (apiKeyKind) ValidateConfig(key *apiKeyModel, diags *diag.Diagnostics) {
 	margin, ok := parseMargin(key.RotateBefore.ValueString())
 	if !ok {
 		diags.AddAttributeError(path.Root("rotate_before"), "Invalid rotate_before", `Give a duration, such as "7d" or "12h".`)
@@ -56,7 +56,8 @@ func validateRotation(key *apiKeyModel, diags *diag.Diagnostics) {
 	}
 }
 
-func rotateWhenDue(_ context.Context, change *lifecycle.Change[apiKeyModel]) {
+// ModifyPlan replaces a key that is due.
+func (apiKeyKind) ModifyPlan(_ context.Context, change *lifecycle.Change[apiKeyModel]) {
 	if change.Prior == nil || change.Prior.ExpiresAt.IsNull() {
 		return
 	}
@@ -76,7 +77,7 @@ func rotateWhenDue(_ context.Context, change *lifecycle.Change[apiKeyModel]) {
 		change.Diagnostics.AddAttributeError(at, "Replacing the key now would revoke it",
 			"Terraform destroys a key with the settings that it last applied. "+
 				"Apply revoke_on_destroy = false first, and then the change that replaces the key.")
-	case !endsWithin(&expiry, margin), change.MayBeApproved():
+	case !endsWithin(&expiry, margin), change.MayBeReplanDuringApply():
 	case wouldRevoke:
 		change.Diagnostics.AddAttributeWarning(at, "The key is due, and the next plan replaces it",
 			"This one stores revoke_on_destroy = false, so that the old key is not revoked.")

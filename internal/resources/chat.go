@@ -21,37 +21,43 @@ type chatModel struct {
 	TeamID      types.String `tfsdk:"team_id"`
 }
 
-func chatKind() lifecycle.Kind[chatModel, envaiclient.Chat] {
-	return lifecycle.Kind[chatModel, envaiclient.Chat]{
-		TypeName:  "envai_chat",
-		Noun:      "chat",
-		Schema:    chatSchema(),
-		Identity:  []string{"workspace_id", "id"},
-		Name:      "team_id",
-		Replacing: []string{"workspace_id", "team_id"},
+type chatKind struct{}
 
-		Collection: func(all *inventory.Inventory, chat *chatModel) *inventory.Collection[envaiclient.Chat] {
-			return all.Chats(chat.WorkspaceID.ValueString())
-		},
-		Model: func(chat envaiclient.Chat) chatModel {
-			return chatModel{types.StringValue(chat.ID), types.StringValue(chat.WorkspaceID), types.StringValue(chat.TeamID)}
-		},
-		Create: func(ctx context.Context, s *session.Session, chat *chatModel) (envaiclient.Chat, error) {
-			return s.Client.CreateChat(ctx, chat.WorkspaceID.ValueString(), chat.TeamID.ValueString())
-		},
-		Delete: func(ctx context.Context, s *session.Session, chat *chatModel) error {
-			if isOperations65(ctx, s) {
-				return lifecycle.LeftBehindError("The 65-operation API cannot delete a chat.")
-			}
-			return explainBusy(s.Client.DeleteChat(ctx, chat.WorkspaceID.ValueString(), chat.ID.ValueString()))
-		},
+func (chatKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
+		TypeName:        "envai_chat",
+		Noun:            "chat",
+		Schema:          chatSchema(),
+		Identity:        []string{"workspace_id", "id"},
+		Name:            "team_id",
+		Label:           "id",
+		RequiresReplace: []string{"workspace_id", "team_id"},
+	}
+}
 
-		Check: func(ctx context.Context, s *session.Session, change *lifecycle.Change[chatModel]) {
-			if change.Prior == nil && isOperations65(ctx, s) {
-				change.Diagnostics.AddWarning("This chat can never be deleted",
-					"The 65-operation API cannot delete a chat, nor a team that has one. Once it is made, its team is permanent.")
-			}
-		},
+func (chatKind) Collection(s *session.Session, chat *chatModel) *inventory.Collection[envaiclient.Chat] {
+	return s.Inventory.Chats(chat.WorkspaceID.ValueString())
+}
+
+func (chatKind) Model(chat envaiclient.Chat) chatModel {
+	return chatModel{types.StringValue(chat.ID), types.StringValue(chat.WorkspaceID), types.StringValue(chat.TeamID)}
+}
+
+func (chatKind) Create(ctx context.Context, s *session.Session, write lifecycle.Write[chatModel, envaiclient.Chat]) (envaiclient.Chat, error) {
+	return s.Client.CreateChat(ctx, write.Planned.WorkspaceID.ValueString(), write.Planned.TeamID.ValueString())
+}
+
+func (chatKind) Delete(ctx context.Context, s *session.Session, chat *chatModel) error {
+	if isOperations65(ctx, s) {
+		return lifecycle.LeftBehindError("The 65-operation API cannot delete a chat.")
+	}
+	return explainBusy(s.Client.DeleteChat(ctx, chat.WorkspaceID.ValueString(), chat.ID.ValueString()))
+}
+
+func (chatKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[chatModel]) {
+	if change.Prior == nil && isOperations65(ctx, s) {
+		change.Diagnostics.AddWarning("This chat can never be deleted",
+			"The 65-operation API cannot delete a chat, nor a team that has one. Once it is made, its team is permanent.")
 	}
 }
 

@@ -116,6 +116,7 @@ func TestAccContentWithLostReplies(t *testing.T) {
 		site.Sandbox.Inject(
 			sandbox.Fault{Path: wikiUploads, Times: 1, AfterWrite: true, Effect: sandbox.Drop},
 			sandbox.Fault{Path: wikiUploads},
+			sandbox.Fault{Method: "POST", Path: "/workspaces/*/chats"}, // a chat has no name, so it could not be proved
 			sandbox.Fault{Method: "POST", AfterWrite: true, Effect: sandbox.Drop},
 			sandbox.Fault{Method: "PUT", AfterWrite: true, Effect: sandbox.ProxyPage},
 			sandbox.Fault{Method: "DELETE", AfterWrite: true, Effect: sandbox.CutOff},

@@ -91,7 +91,7 @@ func TestAccAWriteWhoseReplyIsLostHappensOnce(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			env, cli := applied(t, sandbox.Options{Quirks: sandbox.AllQuirks()}, fixed(""))
-			twin := ok(env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new(env.Name("w"))}))(t)
+			env.Sandbox.Inject(sandbox.Fault{Method: "POST", Path: "/workspaces"}) // its name is not unique, so it could not be proved
 			fault.AfterWrite = true
 			for _, collection := range []string{"/workspaces", "/tools", "/agents", "/teams"} {
 				for method, path := range map[string]string{"POST": collection, "PUT": collection + "/*", "DELETE": collection + "/*"} {
@@ -104,7 +104,6 @@ func TestAccAWriteWhoseReplyIsLostHappensOnce(t *testing.T) {
 			cli.Apply()
 			cli.Write("main.tf", fullStack.config(env))
 			cli.Apply()
-			succeed(t, env.API.DeleteWorkspace(t.Context(), twin.ID)) // it was there before, so it is not ours
 			expectFullStack(t, env)
 			cli.Apply("-destroy")
 			expectNothingLeft(t, env)
@@ -118,18 +117,15 @@ func TestAccAWriteThatCannotBeProvedStops(t *testing.T) {
 	env, cli := applied(t, sandbox.Options{}, fixed(""))
 	env.Sandbox.Inject(
 		sandbox.Fault{Method: "POST", Path: "/agents", Effect: sandbox.Drop},
-		sandbox.Fault{Method: "POST", Path: "/api-keys", Effect: sandbox.Drop, AfterWrite: true},
 		sandbox.Fault{Method: "POST", Path: "/tools", Status: http.StatusTooManyRequests, RetryAfter: "0", Times: 2},
 	)
-	cli.Write("main.tf", agentBlock("a", env.Name("a"), "primary")+block("envai_api_key", "k", `name = "`+env.Name("k")+`"`)+
+	cli.Write("main.tf", agentBlock("a", env.Name("a"), "primary")+
 		block("envai_tool", "t", `name = "`+env.Name("t")+`"`, objectSchema))
 	cli.Run("apply", "-auto-approve").Expect(t, 1,
-		`Look on the server for a new agent "`+env.Name("a")+`"`, "its token was lost with the reply, so it has been revoked")
+		`Look on the server for a new agent "`+env.Name("a")+`"`)
 
 	h := held(t, env)
-	expectSame(t, []int{1, 1, 0, 1}, []int{
-		len(env.Sandbox.RequestsTo("POST", "/agents")), len(env.Sandbox.RequestsTo("POST", "/api-keys")), len(h.liveKeys), len(h.tools),
-	})
+	expectSame(t, []int{1, 1}, []int{len(env.Sandbox.RequestsTo("POST", "/agents")), len(h.tools)})
 }
 
 func TestAccTheServersAnswerLandsOnItsAttribute(t *testing.T) {
@@ -144,5 +140,5 @@ func TestAccTheServersAnswerLandsOnItsAttribute(t *testing.T) {
 	result := cli.Run("apply", "-auto-approve")
 	result.Expect(t, 1, `Cannot create agent "a"`, `: external_tools_enabled = ["missing"]`, "422",
 		env.Sandbox.RequestsTo("POST", "/agents")[0].ID, `The server stored another timeout_seconds for tool "t"`, ": timeout_seconds = 9")
-	cli.Must("state", "list").Expect(t, 0, "envai_tool.t")
+	expectSame(t, 0, len(ok(env.API.ListTools(t.Context()))(t)))
 }

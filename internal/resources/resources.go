@@ -10,25 +10,24 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-func build(handle *session.Handle) []lifecycle.Resource {
+func build(engine *lifecycle.Engine) []lifecycle.Resource {
 	return []lifecycle.Resource{
-		lifecycle.New(handle, workspaceKind()),
-		lifecycle.New(handle, toolKind()),
-		lifecycle.New(handle, agentKind()),
-		lifecycle.New(handle, teamKind()),
-		lifecycle.New(handle, apiKeyKind()),
-		lifecycle.New(handle, workspaceFileKind()),
-		lifecycle.New(handle, skillKind()),
-		wikiSourceResource{lifecycle.New(handle, wikiSourceKind())},
-		lifecycle.New(handle, chatKind()),
+		lifecycle.New(engine, workspaceKind{}),
+		lifecycle.New(engine, toolKind{}),
+		lifecycle.New(engine, agentKind{}),
+		lifecycle.New(engine, teamKind{}),
+		lifecycle.New(engine, apiKeyKind{}),
+		lifecycle.New(engine, workspaceFileKind{}),
+		lifecycle.New(engine, skillKind{}),
+		lifecycle.New(engine, wikiSourceKind{}),
+		lifecycle.New(engine, chatKind{}),
 	}
 }
 
-// All returns the managed resources. Each factory gives the same instance every
-// time, which is how a refresh passes what it found to the plan.
+// All returns the managed resources. They share one engine, and so know of each other's plans.
 func All(handle *session.Handle) []func() resource.Resource {
 	all := []resource.Resource{wikiSyncResource{handle}}
-	for _, built := range build(handle) {
+	for _, built := range build(&lifecycle.Engine{Handle: handle}) {
 		all = append(all, built)
 	}
 	var factories []func() resource.Resource
@@ -41,7 +40,7 @@ func All(handle *session.Handle) []func() resource.Resource {
 // Lists returns the resources that terraform query can list.
 func Lists(handle *session.Handle) []func() list.ListResource {
 	var factories []func() list.ListResource
-	for _, built := range build(handle) {
+	for _, built := range build(&lifecycle.Engine{Handle: handle}) {
 		if built.Listable() {
 			factories = append(factories, func() list.ListResource { return built })
 		}

@@ -97,7 +97,13 @@ func TestAccPlansSettle(t *testing.T) {
 
 		cli.Remove("terraform.tfstate")
 		cli.Write("imports.tf", importsByName(t, env))
-		cli.Apply().Expect(t, 0, "16 imported, 0 added, 0 changed, 0 destroyed")
+		// What a server has trimmed costs one write, which is not drift.
+		cli.Env["ENVAI_ON_DRIFT"] = "fail"
+		changed := "0 changed"
+		if !strings.Contains(string(agents["heredoc"].Config), `"\n"`) {
+			changed = "1 changed"
+		}
+		cli.Apply().Expect(t, 0, "16 imported, 0 added, "+changed+", 0 destroyed")
 		cli.Settled()
 	})
 }

@@ -12,38 +12,46 @@ import (
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
 )
 
-func skillKind() lifecycle.Kind[models.Skill, envaiclient.Skill] {
-	return lifecycle.Kind[models.Skill, envaiclient.Skill]{
+type skillKind struct {
+	lifecycle.ListsAll[envaiclient.Skill]
+}
+
+func (skillKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
 		TypeName:  "envai_skill",
 		Noun:      "skill",
 		Schema:    skillSchema(),
 		Identity:  []string{"id"},
 		IDPattern: rules.SkillID,
 		Name:      "name",
-		Listed:    lifecycle.Every[envaiclient.Skill],
+	}
+}
 
-		Collection: func(all *inventory.Inventory, _ *models.Skill) *inventory.Collection[envaiclient.Skill] {
-			return all.Skills
-		},
-		Model: models.FromSkill,
-		Create: func(ctx context.Context, s *session.Session, skill *models.Skill) (envaiclient.Skill, error) {
-			return s.Client.CreateSkill(ctx, skill.Fields())
-		},
-		Update: func(ctx context.Context, s *session.Session, prior, changes *models.Skill) (envaiclient.Skill, error) {
-			return s.Client.UpdateSkill(ctx, prior.ID.ValueString(), changes.Fields())
-		},
-		Delete: func(ctx context.Context, s *session.Session, skill *models.Skill) error {
-			return s.Client.DeleteSkill(ctx, skill.ID.ValueString())
-		},
+func (skillKind) Collection(s *session.Session, _ *models.Skill) *inventory.Collection[envaiclient.Skill] {
+	return s.Inventory.Skills
+}
 
-		Check: func(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Skill]) {
-			if change.Prior == nil && isOperations65(ctx, s) {
-				change.Diagnostics.AddError("This server has no skills",
-					"Project skills are not in the 65-operation API. An envai_workspace_file under /skills is the nearest thing.")
-			}
-		},
+func (skillKind) Model(skill envaiclient.Skill) models.Skill { return models.FromSkill(skill) }
+
+func (skillKind) Create(ctx context.Context, s *session.Session, write lifecycle.Write[models.Skill, envaiclient.Skill]) (envaiclient.Skill, error) {
+	return s.Client.CreateSkill(ctx, write.Changes.Fields())
+}
+
+func (skillKind) Update(ctx context.Context, s *session.Session, write lifecycle.Write[models.Skill, envaiclient.Skill]) (envaiclient.Skill, error) {
+	return s.Client.UpdateSkill(ctx, write.Prior.ID.ValueString(), write.Changes.Fields())
+}
+
+func (skillKind) Delete(ctx context.Context, s *session.Session, skill *models.Skill) error {
+	return s.Client.DeleteSkill(ctx, skill.ID.ValueString())
+}
+
+func (skillKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Skill]) {
+	if change.Prior == nil && isOperations65(ctx, s) {
+		change.Diagnostics.AddError("This server has no skills",
+			"The older API (without projects) has no skills. An envai_workspace_file under /skills is the nearest thing.")
 	}
 }
 
@@ -57,8 +65,12 @@ func skillSchema() schema.Schema {
 			"name": requiredString("Unique in the project: "+nameShape+".",
 				validators.Name(rules.SkillName, nameShape, rules.ReservedSkillNames)),
 			"description": optionalText("When an agent should read it.", rules.MaxDescriptionLength, validators.NoNUL),
-			"content": requiredString("The Markdown, kept exactly as given. At most 65,535 characters.",
-				validators.NotBlank, validators.NoNUL, validators.MaxLength(rules.MaxSkillLength)),
+			"content": schema.StringAttribute{
+				MarkdownDescription: "The Markdown, kept exactly as given. Other line endings are no change. At most 65,535 characters.",
+				Required:            true,
+				CustomType:          values.DocumentType{},
+				Validators:          validators.Of(validators.NotBlank, validators.NoNUL, validators.MaxLength(rules.MaxSkillLength)),
+			},
 		},
 	}
 }

@@ -25,32 +25,33 @@ import (
 // destroy is removing.
 const chatCleanupTime = 5 * time.Second
 
-func teamKind() lifecycle.Kind[models.Team, envaiclient.Team] {
-	return lifecycle.Kind[models.Team, envaiclient.Team]{
+type teamKind struct {
+	lifecycle.ListsAll[envaiclient.Team]
+}
+
+func (teamKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
 		TypeName:  "envai_team",
 		Noun:      "team",
 		Schema:    teamSchema(),
 		Identity:  []string{"id"},
 		IDPattern: rules.TeamID,
 		Name:      "name",
-		Listed:    lifecycle.Every[envaiclient.Team],
-
-		Collection: func(all *inventory.Inventory, _ *models.Team) *inventory.Collection[envaiclient.Team] {
-			return all.Teams
-		},
-		Model: models.FromTeam,
-		Create: func(ctx context.Context, s *session.Session, team *models.Team) (envaiclient.Team, error) {
-			return s.Client.CreateTeam(ctx, team.Fields())
-		},
-		Update: func(ctx context.Context, s *session.Session, prior, changes *models.Team) (envaiclient.Team, error) {
-			return s.Client.UpdateTeam(ctx, prior.ID.ValueString(), changes.Fields())
-		},
-		Delete: deleteTeam,
-
-		Validate:          validateRoster,
-		Check:             checkModes,
-		WithoutOwnEffects: withoutDeletedMembers,
 	}
+}
+
+func (teamKind) Collection(s *session.Session, _ *models.Team) *inventory.Collection[envaiclient.Team] {
+	return s.Inventory.Teams
+}
+
+func (teamKind) Model(team envaiclient.Team) models.Team { return models.FromTeam(team) }
+
+func (teamKind) Create(ctx context.Context, s *session.Session, write lifecycle.Write[models.Team, envaiclient.Team]) (envaiclient.Team, error) {
+	return s.Client.CreateTeam(ctx, write.Changes.Fields())
+}
+
+func (teamKind) Update(ctx context.Context, s *session.Session, write lifecycle.Write[models.Team, envaiclient.Team]) (envaiclient.Team, error) {
+	return s.Client.UpdateTeam(ctx, write.Prior.ID.ValueString(), write.Changes.Fields())
 }
 
 func teamSchema() schema.Schema {
@@ -83,14 +84,15 @@ func teamSchema() schema.Schema {
 	}
 }
 
-func withoutDeletedMembers(all *inventory.Inventory, team models.Team) models.Team {
+// WithoutSideEffects leaves out the members that this run has deleted.
+func (teamKind) WithoutSideEffects(s *session.Session, team models.Team) models.Team {
 	team.Members = models.FromMembers(slices.DeleteFunc(team.MemberList(), func(member envaiclient.TeamMember) bool {
-		return all.Agents.DeletedHere(member.AgentID)
+		return s.Inventory.Agents.DeletedHere(member.AgentID)
 	}))
 	return team
 }
 
-func deleteTeam(ctx context.Context, s *session.Session, team *models.Team) error {
+func (teamKind) Delete(ctx context.Context, s *session.Session, team *models.Team) error {
 	id := team.ID.ValueString()
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := s.Client.DeleteTeam(ctx, id)

@@ -19,8 +19,8 @@ import (
 
 func memberPath(i int) path.Path { return path.Root("members").AtListIndex(i).AtName("agent_id") }
 
-// validateRoster sees only the ids that are known. Terraform validates again as more become so.
-func validateRoster(team *models.Team, diags *diag.Diagnostics) {
+// ValidateConfig sees only the ids that are known. Terraform validates again as more become so.
+func (teamKind) ValidateConfig(team *models.Team, diags *diag.Diagnostics) {
 	for i, element := range team.Members.Elements() {
 		if member, _ := element.(types.Object); values.IsKnown(member) && member.Attributes()["agent_id"].IsNull() {
 			diags.AddAttributeError(path.Root("members").AtListIndex(i), "A member has no agent_id", "Give it one, as in envai_agent.example.id.")
@@ -44,11 +44,11 @@ func validateRoster(team *models.Team, diags *diag.Diagnostics) {
 	}
 }
 
-// checkModes sees that a primary agent leads and subagents follow. A new agent
+// CheckPlan sees that a primary agent leads and subagents follow. A new agent
 // has no id yet, so its turn comes when Terraform plans again during apply.
-func checkModes(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Team]) {
+func (teamKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Team]) {
 	check := func(at path.Path, written bool, agentID, want string) {
-		mode, changing := s.Inventory.PlannedMode(agentID)
+		mode, changing := plannedMode(change.Plan, agentID)
 		if agentID == "" || !written && !changing {
 			return
 		}
@@ -72,4 +72,14 @@ func checkModes(ctx context.Context, s *session.Session, change *lifecycle.Chang
 	for i, member := range change.Planned.MemberList() {
 		check(memberPath(i), change.Writes("members"), member.AgentID, rules.ModeSubagent)
 	}
+}
+
+// plannedMode returns the mode that this plan gives an agent, if it changes it.
+// The mode is "" if it is not known yet. A team is planned after its agents.
+func plannedMode(plan *lifecycle.Plan, agentID string) (mode string, changing bool) {
+	agent, _ := lifecycle.OperationOn[models.Agent](plan, agentID)
+	if agent.Planned == nil || agent.Planned.Mode.Equal(agent.Prior.Mode) {
+		return "", false
+	}
+	return agent.Planned.Mode.ValueString(), true
 }

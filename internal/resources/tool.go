@@ -19,28 +19,33 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-func toolKind() lifecycle.Kind[models.Tool, envaiclient.Tool] {
-	return lifecycle.Kind[models.Tool, envaiclient.Tool]{
-		TypeName:  "envai_tool",
-		Noun:      "tool",
-		Schema:    toolSchema(),
-		Identity:  []string{"name"},
-		Name:      "name",
-		Replacing: []string{"name"},
-		Listed:    lifecycle.Every[envaiclient.Tool],
+type toolKind struct {
+	lifecycle.ListsAll[envaiclient.Tool]
+}
 
-		Collection: func(all *inventory.Inventory, _ *models.Tool) *inventory.Collection[envaiclient.Tool] {
-			return all.Tools
-		},
-		Model: models.FromTool,
-		Create: func(ctx context.Context, s *session.Session, tool *models.Tool) (envaiclient.Tool, error) {
-			return s.Client.CreateTool(ctx, tool.Fields())
-		},
-		Update: func(ctx context.Context, s *session.Session, prior, changes *models.Tool) (envaiclient.Tool, error) {
-			return s.Client.UpdateTool(ctx, prior.Name.ValueString(), changes.Fields())
-		},
-		Delete: deleteTool,
+func (toolKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
+		TypeName:        "envai_tool",
+		Noun:            "tool",
+		Schema:          toolSchema(),
+		Identity:        []string{"name"},
+		Name:            "name",
+		RequiresReplace: []string{"name"},
 	}
+}
+
+func (toolKind) Collection(s *session.Session, _ *models.Tool) *inventory.Collection[envaiclient.Tool] {
+	return s.Inventory.Tools
+}
+
+func (toolKind) Model(tool envaiclient.Tool) models.Tool { return models.FromTool(tool) }
+
+func (toolKind) Create(ctx context.Context, s *session.Session, write lifecycle.Write[models.Tool, envaiclient.Tool]) (envaiclient.Tool, error) {
+	return s.Client.CreateTool(ctx, write.Changes.Fields())
+}
+
+func (toolKind) Update(ctx context.Context, s *session.Session, write lifecycle.Write[models.Tool, envaiclient.Tool]) (envaiclient.Tool, error) {
+	return s.Client.UpdateTool(ctx, write.Prior.Name.ValueString(), write.Changes.Fields())
 }
 
 func toolSchema() schema.Schema {
@@ -71,7 +76,7 @@ func toolSchema() schema.Schema {
 	}
 }
 
-func deleteTool(ctx context.Context, s *session.Session, tool *models.Tool) error {
+func (toolKind) Delete(ctx context.Context, s *session.Session, tool *models.Tool) error {
 	name := tool.Name.ValueString()
 	return explainBlock(s.Client.DeleteTool(ctx, name), detachFirst, func() (blockers []string) {
 		agents, _ := s.Inventory.Agents.FetchAll(ctx)

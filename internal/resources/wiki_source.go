@@ -34,34 +34,35 @@ type wikiSourceModel struct {
 	Timeouts     timeouts.Value `tfsdk:"timeouts"`
 }
 
-func wikiSourceKind() lifecycle.Kind[wikiSourceModel, envaiclient.WikiSource] {
-	return lifecycle.Kind[wikiSourceModel, envaiclient.WikiSource]{
-		TypeName:  "envai_wiki_source",
-		Noun:      "wiki source",
-		Schema:    wikiSourceSchema(),
-		Identity:  []string{"workspace_id", "id"},
-		Replacing: []string{"workspace_id"},
-		StateOnly: []string{"source", "processing", "timeouts"},
+type wikiSourceKind struct{}
 
-		Collection: func(all *inventory.Inventory, source *wikiSourceModel) *inventory.Collection[envaiclient.WikiSource] {
-			return all.WikiSources(source.WorkspaceID.ValueString())
-		},
-		Model: func(source envaiclient.WikiSource) wikiSourceModel {
-			return wikiSourceModel{ID: types.StringValue(source.FileID), WorkspaceID: types.StringValue(source.WorkspaceID)}
-		},
-		CreateSafely: uploadWikiSource,
-		Delete: func(ctx context.Context, s *session.Session, source *wikiSourceModel) error {
-			_, err := s.Client.WithdrawWikiSource(ctx, source.WorkspaceID.ValueString(), source.ID.ValueString())
-			return err
-		},
-
-		Adjust:      replaceOnNewBytes,
-		Check:       checkWikiSource,
-		AfterCreate: awaitConversion,
-		Imported: func(_ envaiclient.WikiSource, model *wikiSourceModel) {
-			model.Timeouts.Object = types.ObjectNull(map[string]attr.Type{"create": types.StringType})
-		},
+func (wikiSourceKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
+		TypeName:        "envai_wiki_source",
+		Noun:            "wiki source",
+		Schema:          wikiSourceSchema(),
+		Identity:        []string{"workspace_id", "id"},
+		Label:           "source",
+		RequiresReplace: []string{"workspace_id"},
+		NotReturned:     []string{"source", "processing", "source_sha256", "timeouts"},
 	}
+}
+
+func (wikiSourceKind) Collection(s *session.Session, source *wikiSourceModel) *inventory.Collection[envaiclient.WikiSource] {
+	return s.Inventory.WikiSources(source.WorkspaceID.ValueString())
+}
+
+func (wikiSourceKind) Model(source envaiclient.WikiSource) wikiSourceModel {
+	return wikiSourceModel{ID: types.StringValue(source.FileID), WorkspaceID: types.StringValue(source.WorkspaceID)}
+}
+
+func (wikiSourceKind) Delete(ctx context.Context, s *session.Session, source *wikiSourceModel) error {
+	_, err := s.Client.WithdrawWikiSource(ctx, source.WorkspaceID.ValueString(), source.ID.ValueString())
+	return err
+}
+
+func (wikiSourceKind) FillImported(_ envaiclient.WikiSource, model *wikiSourceModel) {
+	model.Timeouts.Object = types.ObjectNull(map[string]attr.Type{"create": types.StringType})
 }
 
 func wikiSourceSchema() schema.Schema {
@@ -103,9 +104,9 @@ func wikiSourceSchema() schema.Schema {
 	}
 }
 
-// replaceOnNewBytes hashes the file. The server keeps no hash, so an imported
+// ModifyPlan hashes the file. The server keeps no hash, so an imported
 // source takes the configured file's without being replaced.
-func replaceOnNewBytes(_ context.Context, change *lifecycle.Change[wikiSourceModel]) {
+func (wikiSourceKind) ModifyPlan(_ context.Context, change *lifecycle.Change[wikiSourceModel]) {
 	planned := change.Planned
 	if planned.Source.IsNull() {
 		return // imported, and under ignore_changes
@@ -144,7 +145,7 @@ func isJustImported(change *lifecycle.Change[wikiSourceModel]) bool {
 	return change.Prior != nil && change.Prior.SourceSHA256.IsNull()
 }
 
-func checkWikiSource(ctx context.Context, s *session.Session, change *lifecycle.Change[wikiSourceModel]) {
+func (wikiSourceKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[wikiSourceModel]) {
 	if change.Prior == nil && change.Planned.Processing.ValueString() == processingOriginal {
 		if err := s.Client.CheckWikiOriginals(ctx); envaiclient.IsUnsupported(err) {
 			change.Diagnostics.AddAttributeError(path.Root("processing"), "This server converts every wiki source", err.Error())

@@ -2,67 +2,35 @@ package resources
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
+	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-
+	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
 
-// wikiSourceResource keeps a source whose replacement cannot be uploaded.
-//
-// Terraform deletes the old object before it looks again at the new one, so a
-// file that changed after the plan would be noticed too late. But the private
-// state that it gives to that delete is the one planned for the new object.
-type wikiSourceResource struct{ lifecycle.Resource }
-
-const successorKey = "successor"
-
-// successor is the file that a plan will upload.
-type successor struct {
-	Path   string `json:"path"`
-	SHA256 string `json:"sha256"`
+// DescribeSuccessor gives the hash and the path of the file that the plan will upload.
+func (wikiSourceKind) DescribeSuccessor(planned *wikiSourceModel) string {
+	if !values.IsKnown(planned.SourceSHA256) {
+		return ""
+	}
+	return planned.SourceSHA256.ValueString() + " " + planned.Source.ValueString()
 }
 
-func (r wikiSourceResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	r.Resource.ModifyPlan(ctx, req, resp)
-	if !req.State.Raw.IsNull() || resp.Diagnostics.HasError() {
-		return // a replacement is planned again as a create
+// BeforeDelete keeps a source whose replacement cannot be uploaded.
+func (wikiSourceKind) BeforeDelete(_ context.Context, _ *session.Session, deletion lifecycle.Deletion[wikiSourceModel, envaiclient.WikiSource]) error {
+	plannedDigest, path, isReplaced := strings.Cut(deletion.Successor, " ")
+	if !isReplaced {
+		return nil
 	}
-	var planned wikiSourceModel
-	resp.Diagnostics.Append(resp.Plan.Get(ctx, &planned)...)
-	if values.IsKnown(planned.SourceSHA256) {
-		raw, _ := json.Marshal(successor{planned.Source.ValueString(), planned.SourceSHA256.ValueString()}) // strings cannot fail
-		resp.Diagnostics.Append(resp.Private.SetKey(ctx, successorKey, raw)...)
+	digest, err := hashLocalFile(path)
+	if err == nil && digest != plannedDigest {
+		err = fmt.Errorf("%q: %w", path, errFileChanged)
 	}
-}
-
-func (r wikiSourceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	raw, problems := req.Private.GetKey(ctx, successorKey)
-	resp.Diagnostics.Append(problems...)
-	if len(raw) > 0 {
-		// A failed delete saves its private state, and the next plan may have no successor.
-		resp.Diagnostics.Append(resp.Private.SetKey(ctx, successorKey, nil)...)
-		if err := checkSuccessor(raw); err != nil {
-			session.Report(&resp.Diagnostics, "Cannot replace the wiki source",
-				fmt.Errorf("%w.\n\nNothing was uploaded, and the old source stays in the wiki. Make a new plan", err))
-			return
-		}
+	if err != nil {
+		return fmt.Errorf("its replacement cannot be uploaded: %w.\n\nNothing was uploaded, and the old source stays in the wiki. Make a new plan", err)
 	}
-	r.Resource.Delete(ctx, req, resp)
-}
-
-func checkSuccessor(raw []byte) error {
-	var planned successor
-	if err := json.Unmarshal(raw, &planned); err != nil {
-		return err
-	}
-	digest, err := hashLocalFile(planned.Path)
-	if err == nil && digest != planned.SHA256 {
-		err = fmt.Errorf("%q: %w", planned.Path, errFileChanged)
-	}
-	return err
+	return nil
 }

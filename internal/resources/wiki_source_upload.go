@@ -12,14 +12,16 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/session"
 )
 
 const defaultConversionTime = 20 * time.Minute
 
-// uploadWikiSource takes a new idempotency key each time. One made from the
+// CreateOnce takes a new idempotency key each time. One made from the
 // bytes would bring back a source that was withdrawn.
-func uploadWikiSource(ctx context.Context, s *session.Session, planned *wikiSourceModel) (envaiclient.WikiSource, error) {
+func (wikiSourceKind) CreateOnce(ctx context.Context, s *session.Session, write lifecycle.Write[wikiSourceModel, envaiclient.WikiSource]) (envaiclient.WikiSource, error) {
+	planned := write.Planned
 	// Ctrl-C stops a long upload. But once the server may have all of it, only
 	// the reply can tell the source's id, so from there on it is waited for.
 	sending, abort := context.WithCancel(context.WithoutCancel(ctx))
@@ -55,7 +57,8 @@ func uploadWikiSource(ctx context.Context, s *session.Session, planned *wikiSour
 	return source, err
 }
 
-func awaitConversion(ctx context.Context, s *session.Session, model *wikiSourceModel) (string, error) {
+// AfterCreate waits for the conversion.
+func (wikiSourceKind) AfterCreate(ctx context.Context, s *session.Session, model *wikiSourceModel) (string, error) {
 	limit, _ := model.Timeouts.Create(ctx, defaultConversionTime) // validated with the configuration
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it is not converted after timeouts.create (%s)", limit))
 	defer cancel()

@@ -19,36 +19,43 @@ type workspaceModel struct {
 	ForceDestroy types.Bool `tfsdk:"force_destroy"`
 }
 
-func workspaceKind() lifecycle.Kind[workspaceModel, envaiclient.Workspace] {
-	return lifecycle.Kind[workspaceModel, envaiclient.Workspace]{
-		TypeName:  "envai_workspace",
-		Noun:      "workspace",
-		Schema:    workspaceSchema(),
-		Identity:  []string{"id"},
-		Name:      "name",
-		StateOnly: []string{"force_destroy"},
-		Listed:    lifecycle.Every[envaiclient.Workspace],
+type workspaceKind struct {
+	lifecycle.ListsAll[envaiclient.Workspace]
+}
 
-		Collection: func(all *inventory.Inventory, _ *workspaceModel) *inventory.Collection[envaiclient.Workspace] {
-			return all.Workspaces
-		},
-		Model: func(workspace envaiclient.Workspace) workspaceModel {
-			return workspaceModel{Workspace: models.FromWorkspace(workspace)}
-		},
-		Create: func(ctx context.Context, s *session.Session, workspace *workspaceModel) (envaiclient.Workspace, error) {
-			return s.Client.CreateWorkspace(ctx, workspace.Fields())
-		},
-		Update: func(ctx context.Context, s *session.Session, prior, changes *workspaceModel) (envaiclient.Workspace, error) {
-			return s.Client.UpdateWorkspace(ctx, prior.ID.ValueString(), changes.Fields())
-		},
-		Delete: func(ctx context.Context, s *session.Session, workspace *workspaceModel) error {
-			return explainBusy(s.Client.DeleteWorkspace(ctx, workspace.ID.ValueString()))
-		},
-
-		AfterCreate:  noteInitialMemory,
-		BeforeDelete: refuseToLoseContent,
-		Imported:     func(_ envaiclient.Workspace, model *workspaceModel) { model.ForceDestroy = types.BoolValue(false) },
+func (workspaceKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
+		TypeName:    "envai_workspace",
+		Noun:        "workspace",
+		Schema:      workspaceSchema(),
+		Identity:    []string{"id"},
+		Name:        "name",
+		NotReturned: []string{"force_destroy"},
 	}
+}
+
+func (workspaceKind) Collection(s *session.Session, _ *workspaceModel) *inventory.Collection[envaiclient.Workspace] {
+	return s.Inventory.Workspaces
+}
+
+func (workspaceKind) Model(workspace envaiclient.Workspace) workspaceModel {
+	return workspaceModel{Workspace: models.FromWorkspace(workspace)}
+}
+
+func (workspaceKind) Create(ctx context.Context, s *session.Session, write lifecycle.Write[workspaceModel, envaiclient.Workspace]) (envaiclient.Workspace, error) {
+	return s.Client.CreateWorkspace(ctx, write.Changes.Fields())
+}
+
+func (workspaceKind) Update(ctx context.Context, s *session.Session, write lifecycle.Write[workspaceModel, envaiclient.Workspace]) (envaiclient.Workspace, error) {
+	return s.Client.UpdateWorkspace(ctx, write.Prior.ID.ValueString(), write.Changes.Fields())
+}
+
+func (workspaceKind) Delete(ctx context.Context, s *session.Session, workspace *workspaceModel) error {
+	return explainBusy(s.Client.DeleteWorkspace(ctx, workspace.ID.ValueString()))
+}
+
+func (workspaceKind) FillImported(_ envaiclient.Workspace, model *workspaceModel) {
+	model.ForceDestroy = types.BoolValue(false)
 }
 
 func workspaceSchema() schema.Schema {

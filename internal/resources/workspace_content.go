@@ -15,9 +15,9 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// noteInitialMemory fingerprints the memory file that a server may put in a new
+// AfterCreate fingerprints the memory file that a server may put in a new
 // workspace, to tell it later from one that agents have written.
-func noteInitialMemory(ctx context.Context, s *session.Session, workspace *workspaceModel) (string, error) {
+func (workspaceKind) AfterCreate(ctx context.Context, s *session.Session, workspace *workspaceModel) (string, error) {
 	if isOperations65(ctx, s) {
 		return "", nil
 	}
@@ -32,7 +32,9 @@ func fingerprint(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]
 
 const forceAdvice = "To delete it with whatever it holds, set force_destroy = true, apply, and destroy again"
 
-func refuseToLoseContent(ctx context.Context, s *session.Session, workspace *workspaceModel, initialMemory string) error {
+// BeforeDelete refuses to lose what the workspace holds.
+func (workspaceKind) BeforeDelete(ctx context.Context, s *session.Session, deletion lifecycle.Deletion[workspaceModel, envaiclient.Workspace]) error {
+	workspace, initialMemory := deletion.Prior, deletion.Note
 	if isOperations65(ctx, s) {
 		return lifecycle.LeftBehindError("The 65-operation API cannot delete a workspace.")
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
-	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/resources/lifecycle"
@@ -17,37 +16,38 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-func workspaceFileKind() lifecycle.Kind[models.File, inventory.File] {
-	return lifecycle.Kind[models.File, inventory.File]{
-		TypeName:  "envai_workspace_file",
-		Noun:      "file",
-		Schema:    workspaceFileSchema(),
-		Identity:  []string{"workspace_id", "path"},
-		Name:      "path",
-		Replacing: []string{"workspace_id", "path"},
+type workspaceFileKind struct{}
 
-		Collection: func(all *inventory.Inventory, file *models.File) *inventory.Collection[inventory.File] {
-			return all.Files(file.WorkspaceID.ValueString())
-		},
-		Model: models.FromFile,
-		Create: func(ctx context.Context, s *session.Session, file *models.File) (inventory.File, error) {
-			return writeFile(ctx, s.Client.CreateFile, file, file.Content)
-		},
-		Update: func(ctx context.Context, s *session.Session, prior, changes *models.File) (inventory.File, error) {
-			return writeFile(ctx, s.Client.UpdateFile, prior, changes.Content)
-		},
-		Delete: deleteFile,
-
-		Validate: validateMemory,
+func (workspaceFileKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
+		TypeName:        "envai_workspace_file",
+		Noun:            "file",
+		Schema:          workspaceFileSchema(),
+		Identity:        []string{"workspace_id", "path"},
+		Name:            "path",
+		RequiresReplace: []string{"workspace_id", "path"},
 	}
+}
+
+func (workspaceFileKind) Collection(s *session.Session, file *models.File) *inventory.Collection[inventory.File] {
+	return s.Inventory.Files(file.WorkspaceID.ValueString())
+}
+
+func (workspaceFileKind) Model(file inventory.File) models.File { return models.FromFile(file) }
+
+func (workspaceFileKind) Create(ctx context.Context, s *session.Session, write lifecycle.Write[models.File, inventory.File]) (inventory.File, error) {
+	return s.Inventory.CreateFile(ctx, fileToSend(write.Planned))
+}
+
+func (workspaceFileKind) Update(ctx context.Context, s *session.Session, write lifecycle.Write[models.File, inventory.File]) (inventory.File, error) {
+	return s.Inventory.UpdateFile(ctx, fileToSend(write.Planned))
 }
 
 func workspaceFileSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A text file in a workspace. Agents use the same files, so what they write to this one is drift. " +
 			"A file that is already there is never overwritten: import it. That includes a `/MEMORY.md` that the server made.\n\n" +
-			"The text is sent as written. The server may trim it, so white space added at either end, " +
-			"or other line endings, are no change by themselves.",
+			"The text is sent as written. Other line endings are no change by themselves.",
 		Attributes: map[string]schema.Attribute{
 			"id":           idAttribute("The workspace's id and the path, joined by a colon."),
 			"workspace_id": workspaceIDAttribute(),
@@ -63,7 +63,7 @@ func workspaceFileSchema() schema.Schema {
 	}
 }
 
-func validateMemory(file *models.File, diags *diag.Diagnostics) {
+func (workspaceFileKind) ValidateConfig(file *models.File, diags *diag.Diagnostics) {
 	if file.Path.ValueString() != rules.MemoryPath {
 		return
 	}
@@ -72,16 +72,11 @@ func validateMemory(file *models.File, diags *diag.Diagnostics) {
 	}
 }
 
-// writeFile gives back what it sent, because the reply to a write has no text.
-func writeFile(ctx context.Context, write func(ctx context.Context, workspaceID, path, content string) (envaiclient.FileInfo, error),
-	at *models.File, content values.FileText,
-) (inventory.File, error) {
-	file := inventory.File{WorkspaceID: at.WorkspaceID.ValueString(), Path: at.Path.ValueString(), Content: content.ValueString()}
-	_, err := write(ctx, file.WorkspaceID, file.Path, file.Content)
-	return file, err
+func fileToSend(file *models.File) inventory.File {
+	return inventory.File{WorkspaceID: file.WorkspaceID.ValueString(), Path: file.Path.ValueString(), Content: file.Content.ValueString()}
 }
 
-func deleteFile(ctx context.Context, s *session.Session, file *models.File) error {
+func (workspaceFileKind) Delete(ctx context.Context, s *session.Session, file *models.File) error {
 	err := s.Client.DeleteFile(ctx, file.WorkspaceID.ValueString(), file.Path.ValueString(), false)
 	if file.Path.ValueString() == rules.MemoryPath && isBlocked(err) {
 		return lifecycle.LeftBehindError("This server does not let a workspace's memory be deleted.")

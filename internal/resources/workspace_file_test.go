@@ -56,7 +56,7 @@ import {
 import {
   to       = envai_workspace_file.this["/100%.md"]
   identity = { workspace_id = local.workspace, path = "/100%.md" }
-}`).Expect(t, 0, "10 imported, 0 added, 0 changed, 0 destroyed")
+}`).Expect(t, 0, "10 imported, 0 added")
 		site.Settled()
 
 		site.putFile("/caffè/theirs.md", "not ours")

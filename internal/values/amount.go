@@ -19,6 +19,4 @@ func NewAmount(amount string) Amount {
 
 type decimal struct{}
 
-func (decimal) holds(written, stored string) bool {
-	return rules.CanonicalAmount(written) == rules.CanonicalAmount(stored)
-}
+func (decimal) canonical(text string) string { return rules.CanonicalAmount(text) }

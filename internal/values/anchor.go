@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -47,9 +48,10 @@ func (a Anchor) SameIn(zone *time.Location, other Anchor) bool {
 	return firstErr == nil && secondErr == nil && first.Equal(second)
 }
 
-func (a Anchor) heldBy(stored attr.Value) bool {
-	other, ok := stored.(Anchor)
-	return ok && other.zone != nil && a.SameIn(other.zone, other)
+func (a Anchor) same(value attr.Value) bool {
+	other, ok := value.(Anchor)
+	zone := cmp.Or(a.zone, other.zone)
+	return ok && (a.Equal(other) || zone != nil && a.SameIn(zone, other))
 }
 
 // AnchorType is the schema type of Anchor.

@@ -2,54 +2,68 @@ package values
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"golang.org/x/text/unicode/norm"
 )
 
-// Holds reports whether stored is what a server could hold after being sent written.
-func Holds(written, stored attr.Value) bool {
-	if written.IsUnknown() || stored.IsUnknown() {
+// Same reports whether two values differ only in spelling. Null is the same as
+// null alone, and an unknown value is the same as nothing.
+func Same(a, b attr.Value) bool {
+	if a.IsUnknown() || b.IsUnknown() {
 		return false
 	}
-	if written.IsNull() || stored.IsNull() {
-		return written.IsNull() && stored.IsNull()
+	if a.IsNull() || b.IsNull() {
+		return a.IsNull() && b.IsNull()
 	}
-	if written.Equal(stored) {
-		return true
-	}
-	switch written := written.(type) {
-	case interface{ heldBy(attr.Value) bool }:
-		return written.heldBy(stored)
+	switch a := a.(type) {
+	case formedString:
+		other, ok := b.(formedString)
+		return ok && sameText(a.ValueString(), other.ValueString(), a.form().canonical)
 	case types.String:
-		other, ok := stored.(types.String)
-		return ok && sameString(written.ValueString(), other.ValueString())
+		other, ok := b.(types.String)
+		return ok && sameText(a.ValueString(), other.ValueString(), norm.NFC.String)
+	case interface{ same(attr.Value) bool }:
+		return a.same(b)
 	case types.List:
-		other, ok := stored.(types.List)
-		return ok && slices.EqualFunc(written.Elements(), other.Elements(), Holds)
+		other, ok := b.(types.List)
+		return ok && slices.EqualFunc(a.Elements(), other.Elements(), Same)
+	case types.Set:
+		other, ok := b.(types.Set)
+		return ok && IsWhollyKnown(a) && slices.Equal(sortedElements(a), sortedElements(other))
+	case types.Map:
+		other, ok := b.(types.Map)
+		return ok && maps.EqualFunc(a.Elements(), other.Elements(), Same)
 	case types.Object:
-		other, ok := stored.(types.Object)
-		return ok && attributesHold(written.Attributes(), other.Attributes())
+		other, ok := b.(types.Object)
+		return ok && maps.EqualFunc(a.Attributes(), other.Attributes(), Same)
 	default:
-		return false
+		return a.Equal(b)
 	}
 }
 
-func attributesHold(written, stored map[string]attr.Value) bool {
-	for name, value := range written {
-		if !Holds(value, stored[name]) {
-			return false
-		}
-	}
-	return true
+func sameText(a, b string, canonical func(string) string) bool {
+	return a == b || canonical(a) == canonical(b)
 }
 
-// KeepSpelling returns planned, with prior's spelling wherever the server could
-// not tell the two apart. It works leaf by leaf, so that a known part plans the
+// sortedElements lets sets be compared quickly. The framework's Equal takes quadratic time.
+func sortedElements(set types.Set) []string {
+	var elements []string
+	for _, element := range set.Elements() {
+		elements = append(elements, norm.NFC.String(element.String()))
+	}
+	slices.Sort(elements)
+	return elements
+}
+
+// KeepSpelling returns planned, with prior's spelling wherever the two are
+// the Same. It works leaf by leaf, so that a known part plans the
 // same before and after an unknown part beside it is resolved.
 func KeepSpelling(ctx context.Context, planned, prior attr.Value) attr.Value {
-	if Holds(planned, prior) {
+	if Same(planned, prior) {
 		return prior
 	}
 	if !IsKnown(planned) || !IsKnown(prior) {

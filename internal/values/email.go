@@ -2,6 +2,7 @@ package values
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
+	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-envai/internal/rules"
 )
@@ -17,6 +18,4 @@ func NewEmail(email string) Email { return Email{basetypes.NewStringValue(email)
 
 type emailAddress struct{}
 
-func (emailAddress) holds(written, stored string) bool {
-	return sameString(rules.NormalizeEmail(written), rules.NormalizeEmail(stored))
-}
+func (emailAddress) canonical(text string) string { return norm.NFC.String(rules.NormalizeEmail(text)) }

@@ -3,7 +3,7 @@ package values
 import (
 	"encoding/json"
 	"math/big"
-	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 	"golang.org/x/text/unicode/norm"
@@ -32,77 +32,77 @@ func isEmpty(decoded any) bool {
 
 type freeJSON struct{}
 
-func (freeJSON) holds(written, stored string) bool {
-	writtenValue, writtenOK := decodeOrBlank(written)
-	storedValue, storedOK := decodeOrBlank(stored)
-	return writtenOK && storedOK &&
-		(isEmpty(writtenValue) && isEmpty(storedValue) || jsonHolds(writtenValue, storedValue))
+func (freeJSON) canonical(text string) string {
+	decoded, err := decodeCanonical(text)
+	if err != nil {
+		return text
+	}
+	encoded, err := rules.EncodeJSON(decoded)
+	if err != nil {
+		return text
+	}
+	return string(encoded)
 }
 
-func decodeOrBlank(text string) (decoded any, ok bool) {
+// decodeCanonical decodes a JSON argument so that equal values are deeply
+// equal. At the top level, every spelling of nothing is an empty object.
+func decodeCanonical(text string) (any, error) {
 	if rules.CleanText(text) == "" {
-		return nil, true
+		text = EmptyJSON
 	}
 	decoded, err := rules.DecodeJSON([]byte(text))
-	return decoded, err == nil
+	if err != nil || isEmpty(decoded) {
+		return map[string]any{}, err
+	}
+	return canonicalValue(decoded), nil
 }
 
-// jsonHolds allows for a Laravel server, which trims strings, turns "" into
-// null, and cannot tell some objects from arrays.
-func jsonHolds(written, stored any) bool {
-	switch written := written.(type) {
+func canonicalValue(value any) any {
+	switch value := value.(type) {
 	case map[string]any:
-		object, ok := rules.AsObject(stored)
-		return ok && objectHolds(written, object)
-	case []any:
-		list, ok := stored.([]any)
-		return ok && slices.EqualFunc(written, list, jsonHolds)
-	case string:
-		text, ok := stored.(string)
-		return (ok || stored == nil) && mayTrimTo(written, text)
-	case json.Number:
-		number, ok := stored.(json.Number)
-		return ok && numberHolds(written, number)
-	default:
-		return written == stored
-	}
-}
-
-func objectHolds(written, stored map[string]any) bool {
-	if len(written) != len(stored) {
-		return false
-	}
-	var byNFCKey map[string]any // made on first need, which is rare
-	for key, member := range written {
-		other, ok := stored[key]
-		if !ok {
-			if byNFCKey == nil {
-				byNFCKey = normalizeKeys(stored)
+		object := make(map[string]any, len(value))
+		for key, member := range value {
+			// Two keys that differ only in their accents' composition stay apart.
+			composed := norm.NFC.String(key)
+			if _, taken := value[composed]; !taken {
+				key = composed
 			}
-			other, ok = byNFCKey[norm.NFC.String(key)]
+			object[key] = canonicalValue(member)
 		}
-		if !ok || !jsonHolds(member, other) {
-			return false
+		return object
+	case []any:
+		for i, item := range value {
+			value[i] = canonicalValue(item)
 		}
+		return value
+	case string:
+		return norm.NFC.String(value)
+	case json.Number:
+		return canonicalNumber(value)
+	default:
+		return value
 	}
-	return true
 }
 
-func normalizeKeys(object map[string]any) map[string]any {
-	normalized := make(map[string]any, len(object))
-	for key, member := range object {
-		normalized[norm.NFC.String(key)] = member
-	}
-	return normalized
-}
+// canonicalNumber spells a number as its significant digits and an exponent.
+// It works on the text, so no digit is lost and a huge exponent costs nothing.
+func canonicalNumber(number json.Number) json.Number {
+	mantissa, exponentText, _ := strings.Cut(strings.ToLower(number.String()), "e")
+	mantissa, negative := strings.CutPrefix(mantissa, "-")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	digits := strings.TrimRight(whole+fraction, "0")
 
-// numberHolds is exact for a 64-bit integer. PHP keeps any other as a double.
-func numberHolds(written, stored json.Number) bool {
-	if integer, err := written.Int64(); err == nil {
-		other, _, err := big.ParseFloat(stored.String(), 10, 128, big.ToNearestEven)
-		return err == nil && other.Cmp(new(big.Float).SetInt64(integer)) == 0
+	exponent := new(big.Int)
+	if exponentText != "" {
+		exponent.SetString(exponentText, 10)
 	}
-	writtenDouble, _ := written.Float64() // DecodeJSON has checked the range
-	storedDouble, _ := stored.Float64()
-	return writtenDouble == storedDouble
+	exponent.Add(exponent, big.NewInt(int64(len(whole)-len(digits))))
+
+	if digits = strings.TrimLeft(digits, "0"); digits == "" {
+		return "0"
+	}
+	if negative {
+		digits = "-" + digits
+	}
+	return json.Number(digits + "e" + exponent.String())
 }

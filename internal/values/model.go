@@ -1,8 +1,8 @@
 package values
 
 import (
+	"fmt"
 	"reflect"
-	"slices"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -40,7 +40,11 @@ func layoutOf[M any]() *layout {
 func Names[M any]() []string { return layoutOf[M]().names }
 
 func field[M any](model *M, name string) reflect.Value {
-	return reflect.ValueOf(model).Elem().FieldByIndex(layoutOf[M]().indexes[name])
+	index, ok := layoutOf[M]().indexes[name]
+	if !ok {
+		panic(fmt.Sprintf("%T has no attribute %q", model, name)) // a mistake in the provider, never in its input
+	}
+	return reflect.ValueOf(model).Elem().FieldByIndex(index)
 }
 
 // Get returns one attribute of a model.
@@ -62,27 +66,20 @@ func Set[M any](model *M, name string, value attr.Value) {
 	field(model, name).Set(reflect.ValueOf(value))
 }
 
-// Copy gives to the named attributes of from.
-func Copy[M any](to, from *M, names ...string) {
+// Copy copies the named attributes from src to dst.
+func Copy[M any](dst, src *M, names ...string) {
 	for _, name := range names {
-		field(to, name).Set(field(from, name))
+		field(dst, name).Set(field(src, name))
 	}
 }
 
-// Unheld lists those of the named attributes where stored does not hold what
-// was written. A null in stored is something the server cannot give back, and
-// is passed over.
-func Unheld[M any](written, stored *M, names []string) []string {
-	var unheld []string
+// DifferingAttributes lists those of the named attributes that are not the Same in both models.
+func DifferingAttributes[M any](a, b *M, names []string) []string {
+	var differing []string
 	for _, name := range names {
-		if value := Get(stored, name); !value.IsNull() && !Holds(Get(written, name), value) {
-			unheld = append(unheld, name)
+		if !Same(Get(a, name), Get(b, name)) {
+			differing = append(differing, name)
 		}
 	}
-	return unheld
-}
-
-// Identical reports whether two models are exactly equal.
-func Identical[M any](a, b *M) bool {
-	return !slices.ContainsFunc(Names[M](), func(name string) bool { return !Get(a, name).Equal(Get(b, name)) })
+	return differing
 }

@@ -1,6 +1,7 @@
-// Package values compares Terraform values as the server does. The server
-// trims text and rewrites JSON, so "is this what I wrote?" is not equality,
-// and it is not symmetric either: {} may come back as [], never the reverse.
+// Package values compares Terraform values. It answers two questions. Same
+// says whether two values differ only in spelling, so that going from one to
+// the other is no change. Alterations says what a server did to a value that
+// it was sent: it may trim text and rewrite JSON.
 package values
 
 import (
@@ -23,7 +24,10 @@ var (
 // Text is prose. Its line endings and outer white space mean nothing.
 type Text = String[prose]
 
-// FileText is sent exactly as written, and may come back trimmed.
+// Document is text that the server keeps exactly. Its line endings mean nothing.
+type Document = String[document]
+
+// FileText is a Document that the server may trim.
 type FileText = String[fileText]
 
 // JSON is a free-form JSON value.
@@ -32,23 +36,40 @@ type JSON = String[freeJSON]
 // TextType is the schema type of Text.
 type TextType = StringType[prose]
 
+// DocumentType is the schema type of Document.
+type DocumentType = StringType[document]
+
 // FileTextType is the schema type of FileText.
 type FileTextType = StringType[fileText]
 
 // JSONType is the schema type of JSON.
 type JSONType = StringType[freeJSON]
 
-// A form knows what the server may make of a written string.
+// A form says which spellings of a string mean the same.
 type form interface {
-	holds(written, stored string) bool
+	// canonical returns the one spelling that all equal strings share.
+	canonical(text string) string
 }
 
-// String is a Terraform string of one form. A plain types.String is one that
-// the server keeps exactly.
+// An alterableForm is a form that servers may store differently from how it was sent.
+type alterableForm interface {
+	alterations(sent, stored string) []Alteration
+}
+
+// String is a Terraform string of one form. In a plain types.String, every character counts.
 type String[F form] struct{ basetypes.StringValue }
+
+// formedString is a String of any form.
+type formedString interface {
+	ValueString() string
+	form() form
+}
 
 // NewText returns a known Text.
 func NewText(text string) Text { return Text{basetypes.NewStringValue(text)} }
+
+// NewDocument returns a known Document.
+func NewDocument(text string) Document { return Document{basetypes.NewStringValue(text)} }
 
 // NewFileText returns a known FileText.
 func NewFileText(text string) FileText { return FileText{basetypes.NewStringValue(text)} }
@@ -59,16 +80,15 @@ func (s String[F]) Clean() string { return rules.CleanText(s.ValueString()) }
 // Type implements attr.Value.
 func (String[F]) Type(context.Context) attr.Type { return StringType[F]{} }
 
-// Equal implements attr.Value. It is exact; see Holds.
+// Equal implements attr.Value. It is exact; see Same.
 func (s String[F]) Equal(other attr.Value) bool {
 	same, ok := other.(String[F])
 	return ok && s.StringValue.Equal(same.StringValue)
 }
 
-func (s String[F]) heldBy(stored attr.Value) bool {
+func (String[F]) form() form {
 	var form F
-	other, ok := stored.(String[F])
-	return ok && form.holds(s.ValueString(), other.ValueString())
+	return form
 }
 
 // StringType is the schema type of String.

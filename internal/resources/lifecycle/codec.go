@@ -2,7 +2,10 @@ package lifecycle
 
 import (
 	"context"
+	"reflect"
+	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -19,10 +22,10 @@ func (r *managed[M, O]) decode(ctx context.Context, raw tftypes.Value, diags *di
 	model = new(M)
 	var attributes map[string]tftypes.Value
 	if err := raw.As(&attributes); err != nil {
-		session.Report(diags, "Cannot decode the "+r.kind.Noun, err)
+		session.Report(diags, "Cannot decode the "+r.description.Noun, err)
 	}
 	for name, attribute := range attributes {
-		value, err := r.kind.Schema.Attributes[name].GetType().ValueFromTerraform(ctx, attribute)
+		value, err := r.types[name].ValueFromTerraform(ctx, attribute)
 		if err != nil {
 			session.Report(diags, "Cannot decode "+name, err)
 			continue
@@ -44,4 +47,37 @@ func (r *managed[M, O]) encode(ctx context.Context, raw *tftypes.Value, model *M
 		attributes[name] = value
 	}
 	*raw = tftypes.NewValue(raw.Type(), attributes)
+}
+
+// encodeIfChanged is encode for a plan or state that already holds original.
+func (r *managed[M, O]) encodeIfChanged(ctx context.Context, raw *tftypes.Value, original, model *M, diags *diag.Diagnostics) {
+	if !reflect.DeepEqual(original, model) {
+		r.encode(ctx, raw, model, diags)
+	}
+}
+
+// setConverted sets an attribute from a value that may lack the attribute's custom type.
+func (r *managed[M, O]) setConverted(ctx context.Context, model *M, name string, value attr.Value, diags *diag.Diagnostics) {
+	raw, err := value.ToTerraformValue(ctx)
+	if err == nil {
+		value, err = r.types[name].ValueFromTerraform(ctx, raw)
+	}
+	if err != nil {
+		session.Report(diags, "Cannot convert "+name, err)
+		return
+	}
+	values.Set(model, name, value)
+}
+
+// only returns a copy of model in which every attribute but the named ones is unknown.
+func (r *managed[M, O]) only(ctx context.Context, model *M, names []string) *M {
+	part := *model
+	for name, attributeType := range r.types {
+		if !slices.Contains(names, name) {
+			// Every type has an unknown value.
+			unknown, _ := attributeType.ValueFromTerraform(ctx, tftypes.NewValue(attributeType.TerraformType(ctx), tftypes.UnknownValue))
+			values.Set(&part, name, unknown)
+		}
+	}
+	return &part
 }

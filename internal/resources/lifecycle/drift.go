@@ -11,75 +11,88 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// A finding is what a refresh saw of changes made outside Terraform. It lives
-// in memory: one process refreshes and plans an object, and the next must
-// compare afresh.
-type finding[M any] struct {
-	gone        bool
-	lastApplied *M
-	drifted     []string
+const (
+	keepEditAdvice = "To keep the outside change, run `envai-tf pull`, which writes it into your files, or put it in the configuration yourself."
+	driftFailIntro = `on_drift = "fail" stops here, and running again will not get past it. `
+)
+
+// ReportDrift adds a warning about outside changes that the plan would undo, or
+// an error under on_drift = "fail". Summary and detail must not show values.
+func ReportDrift(s *session.Session, diags *diag.Diagnostics, summary, detail string, destroying bool) {
+	if !s.FailOnDrift {
+		diags.AddWarning(summary, detail+"\n\nApplying this plan discards the outside change. "+keepEditAdvice)
+		return
+	}
+	advice := driftFailIntro + keepEditAdvice +
+		"\n\nTo discard it, run `terraform apply -refresh-only`. The next apply or destroy then goes ahead, and the outside change is lost."
+	if destroying {
+		// Terraform plans the destroy of a removed block even under -refresh-only.
+		advice += ` If that stops too, because the block has been removed, run it once with on_drift = "overwrite".`
+	}
+	diags.AddError(summary, detail+"\n\n"+advice)
 }
 
-const wayPast = `on_drift = "fail" stops here, and running again will not get past it. ` +
-	"Run `terraform apply -refresh-only` to accept what is on the server; the next plan, or destroy, then goes ahead."
-
-// takeFinding is not ok if this process has not refreshed the object.
-func (r *managed[M, O]) takeFinding(prior *M) (found finding[M], ok bool) {
-	stored, _ := r.findings.LoadAndDelete(values.GetString(prior, "id"))
-	found, ok = stored.(finding[M])
-	return found, ok
-}
-
-// raiseDrift reports the outside changes that the plan would undo. A nil
-// planned is a destroy. Messages name attributes and never values.
-func (r *managed[M, O]) raiseDrift(s *session.Session, found finding[M], prior, planned *M, diags *diag.Diagnostics) {
-	if found.gone {
-		if planned != nil {
-			diags.AddError(r.goneSummary(prior), "It is no longer on the server.\n\n"+wayPast)
+// raiseDrift reports the outside changes to existing that the plan would undo.
+func (r *managed[M, O]) raiseDrift(s *session.Session, refresh refreshResult[M], existing *M, change *Change[M]) {
+	if refresh.gone {
+		if change.Planned != nil {
+			change.Diagnostics.AddError(r.goneSummary(existing), "It is no longer on the server.\n\n"+driftFailIntro+
+				"Run `terraform apply -refresh-only` to accept that. The next apply then creates it again.")
 		}
 		return
 	}
 
-	drift, conflicts := found.classify(prior, planned)
+	drift, conflicts := refresh.drifted, []string(nil)
+	if change.Planned != nil {
+		drift, conflicts = classify(refresh, existing, change.Planned, r.managedArguments(change.Planned))
+	}
 	if len(drift)+len(conflicts) == 0 {
 		return
 	}
-	kind, details := "Drift", []string{}
+	heading, details := "Drift", []string{}
 	if len(conflicts) > 0 {
-		kind = "Conflict"
+		heading = "Conflict"
 		details = append(details, "Changed both outside Terraform and in the configuration: "+strings.Join(conflicts, ", ")+".")
 	}
 	if len(drift) > 0 {
 		details = append(details, "Changed outside Terraform: "+strings.Join(drift, ", ")+".")
 	}
-	summary := fmt.Sprintf("%s in %s: %s", kind, r.label(prior), strings.Join(slices.Concat(conflicts, drift), ", "))
-	detail := strings.Join(details, "\n") + "\n\n"
-	switch {
-	case s.FailOnDrift && planned == nil:
-		// Terraform plans the destroy of a removed block even under -refresh-only.
-		diags.AddError(summary, detail+wayPast+` If that stops too, because the block has been removed, run it once with on_drift = "overwrite".`)
-	case s.FailOnDrift:
-		diags.AddError(summary, detail+wayPast)
-	default:
-		diags.AddWarning(summary, detail+"Applying this plan discards the outside change. To keep it, put it in the configuration.")
-	}
+	summary := fmt.Sprintf("%s in %s: %s", heading, r.label(existing), strings.Join(slices.Concat(conflicts, drift), ", "))
+	ReportDrift(s, change.Diagnostics, summary, strings.Join(details, "\n"), change.Planned == nil)
 }
 
-// classify is the three-way comparison of desired, last applied and remote.
-func (f finding[M]) classify(remote, desired *M) (drift, conflicts []string) {
-	if desired == nil {
-		return f.drifted, nil
-	}
-	for _, name := range f.drifted {
+// classify is the three-way comparison of the desired, last applied and remote values.
+func classify[M any](refresh refreshResult[M], remote, desired *M, managed []string) (drift, conflicts []string) {
+	for _, name := range refresh.drifted {
 		switch want := values.Get(desired, name); {
-		case values.Holds(want, values.Get(remote, name)): // the configuration agrees with the change
-		case !values.IsWhollyKnown(want) || values.Holds(want, values.Get(f.lastApplied, name)):
+		case !slices.Contains(managed, name), values.Same(want, values.Get(remote, name)): // the outside change stays
+		case !values.IsWhollyKnown(want) || values.Same(want, values.Get(refresh.lastApplied, name)):
 			drift = append(drift, name)
 		default:
 			conflicts = append(conflicts, name)
 		}
 	}
 	return drift, conflicts
+}
+
+// raiseImportDrift reports an import block whose plan would also change the
+// object. Sending again what the server had only trimmed loses nothing.
+func (r *managed[M, O]) raiseImportDrift(s *session.Session, change *Change[M]) {
+	overwritten := slices.DeleteFunc(r.managedArguments(change.Planned), func(name string) bool {
+		return values.MayBeNormalizedTo(values.Get(change.Planned, name), values.Get(change.Prior, name))
+	})
+	overwritten = append(overwritten, without(change.replacing, overwritten)...)
+	if len(overwritten) == 0 {
+		return
+	}
+	summary := fmt.Sprintf("Drift in %s: %s", r.label(change.Prior), strings.Join(overwritten, ", "))
+	detail := "It is being imported, and differs from the configuration in: " + strings.Join(overwritten, ", ") + ".\n\n"
+	const keep = "To keep what is on the server, make the configuration match it."
+	if s.FailOnDrift {
+		change.Diagnostics.AddError(summary, detail+driftFailIntro+keep+` To discard it, run once with on_drift = "overwrite".`)
+	} else {
+		change.Diagnostics.AddWarning(summary, detail+"Applying this plan overwrites it. "+keep)
+	}
 }
 
 func (r *managed[M, O]) goneSummary(prior *M) string {

@@ -21,24 +21,26 @@ import (
 
 func (r *managed[M, O]) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
 	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{}
-	for _, name := range r.kind.Identity {
+	for _, name := range r.description.Identity {
 		resp.IdentitySchema.Attributes[name] = identityschema.StringAttribute{
 			RequiredForImport: true,
-			Description:       fmt.Sprintf("The `%s` of the %s.", name, r.kind.Noun),
+			Description:       fmt.Sprintf("The `%s` of the %s.", name, r.description.Noun),
 		}
 	}
 }
 
 func (r *managed[M, O]) setIdentity(ctx context.Context, identity *tfsdk.ResourceIdentity, model *M) {
-	parts := make(map[string]tftypes.Value, len(r.kind.Identity))
-	for _, name := range r.kind.Identity {
+	parts := make(map[string]tftypes.Value, len(r.description.Identity))
+	for _, name := range r.description.Identity {
 		parts[name] = tftypes.NewValue(tftypes.String, values.GetString(model, name))
 	}
 	identity.Raw = tftypes.NewValue(identity.Schema.Type().TerraformType(ctx), parts)
 }
 
 // scope lists the attributes that say which collection an object is in.
-func (r *managed[M, O]) scope() []string { return r.kind.Identity[:len(r.kind.Identity)-1] }
+func (r *managed[M, O]) scope() []string {
+	return r.description.Identity[:len(r.description.Identity)-1]
+}
 
 // importID is the import id of the object with this key in model's collection.
 func (r *managed[M, O]) importID(model *M, key string) string {
@@ -50,14 +52,14 @@ func (r *managed[M, O]) importID(model *M, key string) string {
 }
 
 func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	s, _ := r.handle.Session(&resp.Diagnostics)
+	s, _ := r.engine.Handle.Session(&resp.Diagnostics)
 	parts := r.importParts(ctx, req, &resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	summary := fmt.Sprintf("Cannot import %s %q", r.kind.Noun, strings.Join(parts, ":"))
-	if len(parts) != len(r.kind.Identity) || slices.Contains(parts, "") {
-		resp.Diagnostics.AddError(summary, "The id must have the form "+strings.Join(r.kind.Identity, ":")+".")
+	summary := fmt.Sprintf("Cannot import %s %q", r.description.Noun, strings.Join(parts, ":"))
+	if len(parts) != len(r.description.Identity) || slices.Contains(parts, "") {
+		resp.Diagnostics.AddError(summary, "The id must have the form "+strings.Join(r.description.Identity, ":")+".")
 		return
 	}
 
@@ -67,7 +69,7 @@ func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStat
 		rec.Owner, err = s.Client.Owner(ctx)
 	}
 	if errors.Is(err, inventory.ErrGone) {
-		resp.Diagnostics.AddError(summary, "This project has no such "+r.kind.Noun+".")
+		resp.Diagnostics.AddError(summary, "This project has no such "+r.description.Noun+".")
 		return
 	} else if err != nil {
 		session.Report(&resp.Diagnostics, summary, err)
@@ -75,18 +77,26 @@ func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStat
 	}
 
 	model := r.adopt(object)
-	r.checkFate(s, model, inventory.Imported, &resp.Diagnostics)
+	r.locate(s, model)
+	withKind(r.engine.Plan(), func(kind *kindPlan[M]) { kind.imported[idOf(model)] = true })
+	rememberStored(&rec, model, model, r.arguments)
 	r.encode(ctx, &resp.State.Raw, model, &resp.Diagnostics)
 	r.setIdentity(ctx, resp.Identity, model)
 	rec.save(ctx, resp.Private, &resp.Diagnostics)
 }
 
+// isImported reports whether this process has imported the object, as it does for an import block.
+func (r *managed[M, O]) isImported(id string) (imported bool) {
+	withKind(r.engine.Plan(), func(kind *kindPlan[M]) { imported = kind.imported[id] })
+	return imported
+}
+
 func (r *managed[M, O]) importParts(ctx context.Context, req resource.ImportStateRequest, diags *diag.Diagnostics) []string {
 	if req.ID != "" || req.Identity == nil {
-		return strings.SplitN(req.ID, ":", len(r.kind.Identity))
+		return strings.SplitN(req.ID, ":", len(r.description.Identity))
 	}
-	parts := make([]string, len(r.kind.Identity))
-	for i, name := range r.kind.Identity {
+	parts := make([]string, len(r.description.Identity))
+	for i, name := range r.description.Identity {
 		diags.Append(req.Identity.GetAttribute(ctx, path.Root(name), &parts[i])...)
 	}
 	return parts
@@ -95,10 +105,10 @@ func (r *managed[M, O]) importParts(ctx context.Context, req resource.ImportStat
 func (r *managed[M, O]) find(ctx context.Context, s *session.Session, parts []string) (O, error) {
 	address := new(M)
 	for i, name := range r.scope() {
-		setText(address, name, parts[i])
+		setString(address, name, parts[i])
 	}
-	collection, key := r.kind.Collection(s.Inventory, address), parts[len(parts)-1]
-	if r.kind.IDPattern != nil && !r.kind.IDPattern.MatchString(key) {
+	collection, key := r.kind.Collection(s, address), parts[len(parts)-1]
+	if r.description.IDPattern != nil && !r.description.IDPattern.MatchString(key) {
 		return collection.OneNamed(ctx, key)
 	}
 	return collection.Get(ctx, key)
@@ -107,8 +117,8 @@ func (r *managed[M, O]) find(ctx context.Context, s *session.Session, parts []st
 // adopt is the whole state of an object that this provider did not create.
 func (r *managed[M, O]) adopt(object O) *M {
 	model := r.kind.Model(object)
-	if r.kind.Imported != nil {
-		r.kind.Imported(object, &model)
+	if filler, ok := r.kind.(ImportFiller[M, O]); ok {
+		filler.FillImported(object, &model)
 	}
 	return &model
 }

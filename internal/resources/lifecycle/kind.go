@@ -1,109 +1,80 @@
-// Package lifecycle is what every Envai resource has in common: refresh and
-// drift, planning, at-most-once writes, import, identity and listing. A
-// resource describes itself as a Kind and writes none of that.
+// Package lifecycle is the engine that every Envai resource runs on. It does
+// refresh and drift, planning, at-most-once writes, import, identity, listing
+// and state upgrades. A resource implements Kind, and those of the optional
+// interfaces in hooks.go that it needs.
 package lifecycle
 
 import (
 	"context"
 	"regexp"
-	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/session"
 )
 
-// Kind describes one resource type. M is its model, a struct of attr.Values
-// with an "id", and O is the API's object.
-type Kind[M, O any] struct {
+// Kind is one resource type. M is its model: a struct of attr.Values with tfsdk
+// tags, one of them "id". O is the API's object. A kind also implements either
+// Creator or CustomCreator.
+type Kind[M, O any] interface {
+	Describe() Description
+	// Collection returns the objects among which model is found.
+	Collection(s *session.Session, model *M) *inventory.Collection[O]
+	// Model maps an object. Null is a value like any other, except in the
+	// attributes that the description lists as NotReturned.
+	Model(object O) M
+	// Delete sends one request. It may return a LeftBehindError.
+	Delete(ctx context.Context, s *session.Session, prior *M) error
+}
+
+// Description is what the engine needs to know about a kind. Resource.Check verifies it.
+type Description struct {
 	TypeName string // "envai_agent"
 	Noun     string // "agent", for messages
-	Schema   schema.Schema
+	// Schema needs a higher Version whenever it gains an attribute that is not null in existing objects.
+	Schema schema.Schema
 
-	// Identity lists the attributes that address an object; the last is its
+	// Identity lists the attributes that address an object. The last one is its
 	// key in the collection. An import id is their values, joined by colons.
 	Identity []string
 	// IDPattern, if set, makes any import id that does not match it a name.
 	IDPattern *regexp.Regexp
-	// Name is the attribute that the collection knows as an object's name.
+	// Name is the attribute that the collection knows as an object's name, if there is one.
 	Name string
-	// Replacing lists the arguments that cannot change in place.
-	Replacing []string
-	// StateOnly lists the arguments that the server cannot give back.
-	StateOnly []string
-	// Expendable objects are meant to lapse, so their absence is not drift.
-	Expendable bool
-
-	Collection func(*inventory.Inventory, *M) *inventory.Collection[O]
-	// Model maps an object, leaving null whatever the object does not say.
-	Model func(O) M
-
-	// Create sends one request; the lifecycle sees that it runs at most once.
-	Create func(context.Context, *session.Session, *M) (O, error)
-	// CreateSafely stands in for Create in a kind that sees to that itself.
-	CreateSafely func(context.Context, *session.Session, *M) (O, error)
-	// Update sends one request. In changes, all but what changed is null.
-	Update func(ctx context.Context, s *session.Session, prior, changes *M) (O, error)
-	Delete func(context.Context, *session.Session, *M) error
-
-	// The rest is optional.
-
-	// Validate checks what involves more than one attribute.
-	Validate func(config *M, diags *diag.Diagnostics)
-	// Adjust shapes a plan without the server.
-	Adjust func(context.Context, *Change[M])
-	// Check holds a plan against the server.
-	Check func(context.Context, *session.Session, *Change[M])
-	// OutlivesState reports whether destroying an object leaves it on the server,
-	// so that others of its name are to be expected.
-	OutlivesState func(*M) bool
-	// Prefetch starts, during refresh, a request that Check will need.
-	Prefetch func(context.Context, *session.Session, *M)
-	// AfterCreate runs once the object is in state, so a failure taints it.
-	// Its note is kept in private state for BeforeDelete.
-	AfterCreate func(context.Context, *session.Session, *M) (note string, err error)
-	// BeforeDelete may refuse.
-	BeforeDelete func(ctx context.Context, s *session.Session, model *M, note string) error
-	// WithoutOwnEffects removes from a model what this run's other writes may
-	// have removed on the server, which is no sign of a stale plan.
-	WithoutOwnEffects func(*inventory.Inventory, M) M
-	// Imported fills the StateOnly arguments of an adopted object.
-	Imported func(O, *M)
-	// Listed picks the objects that terraform query offers. Without it, the
-	// kind has no list resource.
-	Listed func(O) bool
+	// Label is the attribute that names an object in messages. The default is Name.
+	Label string
+	// RequiresReplace lists the arguments that cannot change in place.
+	RequiresReplace []string
+	// NotReturned lists the attributes that a read cannot give back. They are
+	// never refreshed, and changing one sends no update.
+	NotReturned []string
 }
 
-// Change is a plan for one object.
-type Change[M any] struct {
-	Prior       *M // nil when the object is to be created
-	Planned     *M
-	Diagnostics *diag.Diagnostics
-
-	changed   []string
-	replacing []string
-	refreshed bool
+// Write is what a create or an update has to send.
+type Write[M, O any] struct {
+	Config  *M
+	Prior   *M // nil in a create
+	Planned *M
+	// Changed lists the arguments to send.
+	Changed []string
+	// Changes is Planned with every attribute unknown that is not in Changed.
+	// The Fields methods of package models leave out what is unknown.
+	Changes *M
+	// Current is the object as it was read just before an update.
+	Current O
 }
 
-// Writes reports whether applying the plan would write any of these arguments.
-func (c *Change[M]) Writes(arguments ...string) bool {
-	return c.Prior == nil || slices.ContainsFunc(arguments, func(name string) bool {
-		return slices.Contains(c.changed, name)
-	})
+// Deletion is an object that is about to be deleted.
+type Deletion[M, O any] struct {
+	Prior *M
+	// Current is the object as it was read a moment ago.
+	Current O
+	// Note is what AfterCreate returned. It is "" for an imported object.
+	Note string
+	// Successor is what DescribeSuccessor returned, if the object is being replaced.
+	Successor string
 }
-
-// MayBeApproved reports whether this could be an update that Terraform is
-// planning again during its apply, when it must not become a replacement.
-func (c *Change[M]) MayBeApproved() bool { return !c.refreshed && len(c.changed) > 0 }
-
-// Replaces reports whether the plan is a replacement so far.
-func (c *Change[M]) Replaces() bool { return len(c.replacing) > 0 }
-
-// Replace makes the plan a replacement on account of an attribute, whose
-// planned value must differ from the prior one.
-func (c *Change[M]) Replace(attribute string) { c.replacing = append(c.replacing, attribute) }
 
 // LeftBehindError lets Delete or BeforeDelete take an object out of state, with
 // a warning, and leave it on the server. Its text is the reason.

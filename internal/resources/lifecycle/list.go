@@ -14,11 +14,14 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-func (r *managed[M, O]) Listable() bool { return r.kind.Listed != nil }
+func (r *managed[M, O]) Listable() bool {
+	_, ok := r.kind.(Lister[O])
+	return ok
+}
 
 func (r *managed[M, O]) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	resp.Schema.MarkdownDescription = fmt.Sprintf("Lists the project's %ss by name, for `terraform query`. "+
-		"Terraform stops at the block's `limit`, 100 by default; there is a warning when the project has more.", r.kind.Noun)
+		"Terraform stops at the block's `limit`, 100 by default; there is a warning when the project has more.", r.description.Noun)
 }
 
 func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
@@ -29,7 +32,7 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 		return
 	}
 	if req.Limit > 0 && int64(len(objects)) > req.Limit {
-		diags.AddWarning(fmt.Sprintf("Only %d of %d %ss are listed", req.Limit, len(objects), r.kind.Noun),
+		diags.AddWarning(fmt.Sprintf("Only %d of %d %ss are listed", req.Limit, len(objects), r.description.Noun),
 			fmt.Sprintf("Set limit = %d or more in the list block to get them all.", len(objects)))
 		objects = objects[:req.Limit]
 	}
@@ -38,7 +41,7 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 		for _, object := range objects {
 			model := r.adopt(object)
 			result := req.NewListResult(ctx)
-			result.DisplayName = plaintext.Line(values.GetString(model, r.kind.Name), rules.MaxNameLength)
+			result.DisplayName = plaintext.Line(values.GetString(model, r.description.Name), rules.MaxNameLength)
 			result.Diagnostics, diags = diags, nil // with the first result: Terraform reads none past the limit
 			r.setIdentity(ctx, result.Identity, model)
 			if req.IncludeResource {
@@ -53,16 +56,13 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 }
 
 func (r *managed[M, O]) listed(ctx context.Context, diags *diag.Diagnostics) []O {
-	s, ok := r.handle.Session(diags)
+	s, ok := r.engine.Handle.Session(diags)
 	if !ok {
 		return nil
 	}
-	objects, err := r.kind.Collection(s.Inventory, new(M)).All(ctx)
+	objects, err := r.kind.Collection(s, new(M)).All(ctx)
 	if err != nil {
-		session.Report(diags, "Cannot list "+r.kind.Noun+"s", err)
+		session.Report(diags, "Cannot list "+r.description.Noun+"s", err)
 	}
-	return slices.DeleteFunc(objects, func(object O) bool { return !r.kind.Listed(object) })
+	return slices.DeleteFunc(objects, func(object O) bool { return !r.kind.(Lister[O]).IsListed(object) })
 }
-
-// Every is the Listed of a kind that offers all its objects.
-func Every[O any](O) bool { return true }

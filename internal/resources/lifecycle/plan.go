@@ -11,63 +11,46 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-envai/internal/inventory"
-	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
 
 func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	change := &Change[M]{Diagnostics: &resp.Diagnostics}
-	var found finding[M]
+	change := &Change[M]{Plan: r.engine.Plan(), Diagnostics: &resp.Diagnostics}
 	if !req.State.Raw.IsNull() {
 		change.Prior, _ = r.decode(ctx, req.State.Raw, &resp.Diagnostics)
-		found, change.refreshed = r.takeFinding(change.Prior)
 	}
 	if !req.Plan.Raw.IsNull() {
 		keepUnknowns(req.Config.Raw, &resp.Plan.Raw, &resp.Diagnostics)
+		change.Config, _ = r.decode(ctx, req.Config.Raw, &resp.Diagnostics)
 		change.Planned, _ = r.decode(ctx, resp.Plan.Raw, &resp.Diagnostics)
 	}
-	if resp.Diagnostics.HasError() {
+	if resp.Diagnostics.HasError() || change.Prior == nil && change.Planned == nil {
 		return
 	}
 
-	if change.Planned != nil {
-		r.shape(ctx, change, resp)
-	}
-	s := r.handle.Current()
-	if s == nil || resp.Diagnostics.HasError() {
-		return
-	}
+	var refresh refreshResult[M]
 	if change.Prior != nil {
-		r.locate(s, change.Prior)
-		r.raiseDrift(s, found, change.Prior, change.Planned, &resp.Diagnostics)
-	} else if owner := r.provenOwner.Load(); owner != nil && loadRecord(ctx, req.Private, &resp.Diagnostics).Owner == "" {
-		// Core plans a tainted object as a create, with no private state, and
-		// gives that plan's private state to the old object's Delete.
-		record{Owner: *owner}.save(ctx, resp.Private, &resp.Diagnostics)
+		refresh, change.refreshed = r.takeRefresh(idOf(change.Prior))
+	} else {
+		refresh, _ = r.takeTaintedRefresh(ctx, change.Planned)
+		change.Tainted = refresh.current
 	}
-	if change.Planned != nil {
-		r.checkName(ctx, s, change)
-		if r.kind.Check != nil {
-			r.kind.Check(ctx, s, change)
-		}
-	} else if change.Prior != nil {
-		r.checkFate(s, change.Prior, inventory.Destroyed, &resp.Diagnostics)
-	}
-}
+	change.LastApplied, change.Drifted = refresh.lastApplied, refresh.drifted
 
-// checkFate stops a plan that imports an object at one address and destroys it
-// at another. Core takes those for two objects, and plans them in either order.
-func (r *managed[M, O]) checkFate(s *session.Session, model *M, fate inventory.Fate, diags *diag.Diagnostics) {
-	if collection, key := r.locate(s, model); !collection.Plan(key, fate) {
-		diags.AddError("This plan both imports and destroys "+r.label(model),
-			"It is already in the state, at an address that the configuration no longer has, so the apply would delete it. "+
-				"Add a `moved` block from the old address to the new, in place of the import.")
+	if change.Planned != nil {
+		r.planValues(ctx, change, resp)
+	}
+	if change.Prior == nil && !resp.Diagnostics.HasError() {
+		r.planPrivateState(ctx, change, refresh.record, req, resp)
+	}
+	if s := r.engine.Handle.Current(); s != nil && !resp.Diagnostics.HasError() {
+		r.checkPlan(ctx, s, change, refresh)
 	}
 }
 
 // keepUnknowns takes back the defaults that the framework puts inside a nested
-// object that is not known yet, which core would refuse.
+// object that is not known yet, which Terraform would refuse.
 func keepUnknowns(config tftypes.Value, plan *tftypes.Value, diags *diag.Diagnostics) {
 	if config.IsFullyKnown() {
 		return
@@ -86,67 +69,130 @@ func keepUnknowns(config tftypes.Value, plan *tftypes.Value, diags *diag.Diagnos
 	*plan = kept
 }
 
-// shape settles what the plan is, without the server.
-func (r *managed[M, O]) shape(ctx context.Context, change *Change[M], resp *resource.ModifyPlanResponse) {
+// planValues works out the planned values, without the server.
+func (r *managed[M, O]) planValues(ctx context.Context, change *Change[M], resp *resource.ModifyPlanResponse) {
 	proposed := *change.Planned
 	if change.Prior != nil {
-		// The framework applies semantic equality after calls only. Core accepts
+		// The framework applies semantic equality only after calls. Terraform accepts
 		// the prior value in place of the configured one, so a plan can do it here.
-		for _, name := range r.arguments {
-			prior := values.Get(change.Prior, name)
-			planned := values.KeepSpelling(ctx, values.Get(change.Planned, name), prior)
-			values.Set(change.Planned, name, planned)
-			if planned.Equal(prior) {
-				continue
-			}
-			change.changed = append(change.changed, name)
-			if slices.Contains(r.kind.Replacing, name) {
+		change.changed = values.DifferingAttributes(change.Planned, change.Prior, r.arguments)
+		values.Copy(change.Planned, change.Prior, without(r.arguments, change.changed)...)
+		for _, name := range change.changed {
+			values.Set(change.Planned, name, values.KeepSpelling(ctx, values.Get(change.Planned, name), values.Get(change.Prior, name)))
+			if slices.Contains(r.description.RequiresReplace, name) {
 				change.Replace(name)
 			}
 		}
-		// Core plans a replacement again with no prior state, which makes these unknown.
+		// Terraform plans a replacement again with no prior state, which makes these unknown.
 		values.Copy(change.Planned, change.Prior, r.computed...)
 	}
-	if r.kind.Adjust != nil {
-		r.kind.Adjust(ctx, change)
+	if modifier, ok := r.kind.(PlanModifier[M]); ok {
+		modifier.ModifyPlan(ctx, change)
 	}
 
 	for _, name := range change.replacing {
 		resp.RequiresReplace.Append(path.Root(name))
 	}
-	if !values.Identical(&proposed, change.Planned) {
-		r.encode(ctx, &resp.Plan.Raw, change.Planned, &resp.Diagnostics)
+	r.encodeIfChanged(ctx, &resp.Plan.Raw, &proposed, change.Planned, &resp.Diagnostics)
+}
+
+// planPrivateState prepares the private state of a create. When the create is
+// half of a replacement, Terraform gives it to the old object's Delete.
+func (r *managed[M, O]) planPrivateState(ctx context.Context, change *Change[M], tainted record,
+	req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
+) {
+	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
+	// The plan of a tainted object comes with no private state.
+	if owner := r.provenOwner.Load(); change.Tainted != nil {
+		rec = tainted
+	} else if rec.Owner == "" && owner != nil {
+		rec.Owner = *owner
+	}
+	if describer, ok := r.kind.(SuccessorDescriber[M]); ok {
+		rec.Successor = describer.DescribeSuccessor(change.Planned)
+	}
+	rec.save(ctx, resp.Private, &resp.Diagnostics)
+}
+
+// checkPlan reports what would go wrong, or be lost, if the plan were applied.
+func (r *managed[M, O]) checkPlan(ctx context.Context, s *session.Session, change *Change[M], refresh refreshResult[M]) {
+	if change.Tainted != nil {
+		r.recordOperation(change, PlannedOperation[M]{Operation: Replace, Prior: change.Tainted, Planned: change.Planned})
+		r.raiseDrift(s, refresh, change.Tainted, change)
+	}
+	r.recordOperation(change, PlannedOperation[M]{Operation: change.operation(), Prior: change.Prior, Planned: change.Planned})
+	if change.Prior != nil {
+		r.locate(s, change.Prior)
+		r.raiseDrift(s, refresh, change.Prior, change)
+	}
+
+	if change.Planned == nil {
+		if checker, ok := r.kind.(DeleteChecker[M]); ok {
+			checker.CheckDelete(ctx, s, change)
+		}
+		return
+	}
+	if change.Prior != nil && r.isImported(idOf(change.Prior)) {
+		r.raiseImportDrift(s, change)
+	}
+	r.checkName(ctx, s, change)
+	if checker, ok := r.kind.(PlanChecker[M]); ok {
+		checker.CheckPlan(ctx, s, change)
+	}
+}
+
+// recordOperation stops a plan that keeps an object at one address and destroys
+// it at another. Terraform takes those for two objects, and plans them in either order.
+func (r *managed[M, O]) recordOperation(change *Change[M], planned PlannedOperation[M]) {
+	var id string
+	if planned.Prior != nil {
+		id = idOf(planned.Prior)
+	}
+	conflicts := func(other PlannedOperation[M]) bool {
+		return other.Operation.Destroys() != planned.Operation.Destroys()
+	}
+	switch {
+	case !slices.ContainsFunc(Record(change.Plan, id, planned), conflicts):
+	case r.isImported(id):
+		change.Diagnostics.AddError("This plan both imports and destroys "+r.label(planned.Prior),
+			"It is already in the state at another address, which this plan destroys, so the apply would delete it. "+
+				"Add a `moved` block from the old address to the new, in place of the import.")
+	default:
+		change.Diagnostics.AddError("This plan both keeps and destroys "+r.label(planned.Prior),
+			"The state has it at two addresses, so destroying one would delete what the other manages. "+
+				"Forget the address that you no longer want, with `terraform state rm`, and plan again. "+
+				"`terraform state list -id="+shellQuote(id)+"` shows both.")
 	}
 }
 
 // checkName warns of a name that the apply will find taken.
 func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, change *Change[M]) {
-	address := append([]string{r.kind.Name}, r.scope()...)
-	unknown := func(attribute string) bool { return values.Get(change.Planned, attribute).IsUnknown() }
-	if r.kind.Name == "" || !change.Writes(address...) || slices.ContainsFunc(address, unknown) {
+	kind := r.description
+	if kind.Name == "" || change.Tainted != nil {
 		return
 	}
-	// Core plans a replacement again as a create, but drops the warnings of that second call.
+	address := append([]string{kind.Name}, r.scope()...)
+	unknown := func(attribute string) bool { return values.Get(change.Planned, attribute).IsUnknown() }
+	if !change.Writes(address...) || slices.ContainsFunc(address, unknown) {
+		return
+	}
+	// Terraform plans a replacement again as a create, but drops the warnings of that second call.
 	creating := change.Prior == nil || change.Replaces()
-	collection := r.kind.Collection(s.Inventory, change.Planned)
-	if !collection.UniqueNames() && !creating || r.kind.OutlivesState != nil && r.kind.OutlivesState(change.Planned) {
+	collection := r.kind.Collection(s, change.Planned)
+	outliving, canOutlive := r.kind.(Outliving[M])
+	if !collection.UniqueNames() && !creating || canOutlive && outliving.OutlivesState(change.Planned) {
 		return
 	}
 
 	// Any other failure is left to the apply, which reads the list before it writes.
-	taken, ok := errors.AsType[*inventory.NameTakenError](collection.CheckName(ctx, cleanName(change.Planned, r.kind.Name)))
+	taken, ok := errors.AsType[*inventory.NameTakenError](collection.CheckName(ctx, r.nameOf(change.Planned)))
 	switch {
 	case ok && collection.UniqueNames():
-		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "The "+r.kind.Name+" of "+r.label(change.Planned)+" is taken",
+		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The "+kind.Name+" of "+r.label(change.Planned)+" is taken",
 			"The apply will fail unless it is free by then. "+r.takenAdvice(change.Planned, taken, creating))
 	case ok && !taken.Managed:
-		change.Diagnostics.AddAttributeWarning(path.Root(r.kind.Name), "The server already has one "+r.label(change.Planned),
+		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The server already has one "+r.label(change.Planned),
 			"That is allowed, so this makes another, as create_before_destroy does. "+
 				"If the existing one was meant, as after an apply that was killed, import it instead:\n\n"+r.importBlock(change.Planned, taken.Key))
 	}
-}
-
-// cleanName is a name as the server will have it.
-func cleanName[M any](model *M, attribute string) string {
-	return rules.CleanText(values.GetString(model, attribute))
 }

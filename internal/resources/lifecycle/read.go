@@ -3,15 +3,17 @@ package lifecycle
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
 
-// Read never fails on drift, or `apply -refresh-only` could not accept it. It
-// leaves a finding, and ModifyPlan decides.
+// Read never fails on drift, or `apply -refresh-only` could not get past it.
+// It leaves a refreshResult, and ModifyPlan decides what to report.
 func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	prior, ok := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
 	if !ok {
@@ -20,28 +22,33 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 	// The framework wants an identity even for a removal, and OpenTofu stores none.
 	r.setIdentity(ctx, resp.Identity, prior)
 
-	s := r.handle.Current()
+	s := r.engine.Handle.Current()
 	if s == nil {
 		resp.Diagnostics.AddWarning("Envai objects were not refreshed",
 			"The provider block has values that are known only after apply, so this plan goes by the state alone.")
 		return
 	}
-	if r.kind.Prefetch != nil {
-		r.kind.Prefetch(ctx, s, prior)
+	if prefetcher, ok := r.kind.(Prefetcher[M]); ok {
+		prefetcher.Prefetch(ctx, s, prior)
 	}
 
 	saved := loadRecord(ctx, req.Private, &resp.Diagnostics)
 	rec := saved
-	collection, _ := r.locate(s, prior)
-	remote, err := r.observe(ctx, s, prior, &rec, collection.Get)
+	collection, key := r.locate(s, prior)
+	_, remote, err := r.observe(ctx, s, prior, &rec, collection.Get)
 	rec.Gone = errors.Is(err, inventory.ErrGone)
+	if rec.Gone {
+		collection.MarkNotInState(key) // another object may have the key now
+	}
+	expiring, canExpire := r.kind.(Expiring[M])
+	deletedOutside := rec.Gone && !saved.Gone && (!canExpire || !expiring.AbsenceIsNotDrift(prior))
 
 	switch {
-	case rec.Gone && s.FailOnDrift && !r.kind.Expendable && !saved.Gone:
-		// Kept and marked. Only an apply saves the mark, and the plan stops before one.
-		r.findings.Store(values.GetString(prior, "id"), finding[M]{gone: true})
+	case deletedOutside && s.FailOnDrift:
+		// It is kept and marked. Only an apply saves the mark, and the plan stops before one.
+		r.storeRefresh(refreshResult[M]{current: prior, gone: true})
 	case rec.Gone:
-		if !saved.Gone && !r.kind.Expendable {
+		if deletedOutside {
 			r.warnGone(prior, &resp.Diagnostics)
 		}
 		resp.State.RemoveResource(ctx)
@@ -51,25 +58,29 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 		return
 	default:
 		r.provenOwner.Store(&rec.Owner)
-		r.refresh(ctx, prior, remote, resp)
+		r.refresh(ctx, s, &rec, prior, remote, resp)
 	}
 
-	if rec != saved { // any rewrite counts as a change in a refresh-only plan
+	// Any rewrite of the private state counts as a change in a refresh-only plan.
+	if rec.Owner != saved.Owner || rec.Gone != saved.Gone || len(rec.Refreshed) != len(saved.Refreshed) {
 		rec.save(ctx, resp.Private, &resp.Diagnostics)
 	}
 }
 
-// refresh takes from remote only what really differs, so state keeps the user's spelling.
-func (r *managed[M, O]) refresh(ctx context.Context, prior, remote *M, resp *resource.ReadResponse) {
-	drifted := values.Unheld(prior, remote, r.stored)
-	moved := values.Unheld(prior, remote, r.computed)
-	if len(drifted)+len(moved) == 0 {
-		r.findings.Store(values.GetString(prior, "id"), finding[M]{})
-		return
-	}
+// refresh takes from the server only what really differs, so that the state keeps the user's spelling.
+func (r *managed[M, O]) refresh(ctx context.Context, s *session.Session, rec *record, prior, remote *M, resp *resource.ReadResponse) {
 	current := *prior
-	values.Copy(&current, remote, drifted...)
-	values.Copy(&current, remote, moved...)
-	r.encode(ctx, &resp.State.Raw, &current, &resp.Diagnostics)
-	r.findings.Store(values.GetString(&current, "id"), finding[M]{lastApplied: prior, drifted: drifted})
+	result := refreshResult[M]{current: &current, record: *rec, readAt: time.Now()}
+	if result.drifted = changedOutside(rec, prior, remote, r.managedArguments(prior)); len(result.drifted) > 0 {
+		result.lastApplied = prior
+	}
+	values.Copy(&current, remote, result.drifted...)
+	values.Copy(&current, remote, values.DifferingAttributes(prior, remote, without(r.computed, r.description.NotReturned))...)
+	if observer, ok := r.kind.(RefreshObserver[M]); ok {
+		observer.AfterRefresh(ctx, s, prior, &current, &resp.Diagnostics)
+	}
+	taken := values.DifferingAttributes(prior, &current, result.drifted)
+	rec.Refreshed = append(without(rec.Refreshed, taken), taken...)
+	r.encodeIfChanged(ctx, &resp.State.Raw, prior, &current, &resp.Diagnostics)
+	r.storeRefresh(result)
 }

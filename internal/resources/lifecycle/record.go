@@ -1,15 +1,11 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
-	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
@@ -18,12 +14,20 @@ const recordKey = "envai"
 
 // record is an object's private state. It is part of the state format.
 type record struct {
-	// Owner is the project, or on the 65-operation API the user, that has the object.
+	// Owner is the project that has the object. On the older API it is a user.
 	Owner string `json:"owner"`
-	// Gone marks an object found missing under on_drift = "fail".
+	// Gone marks an object that was found missing under on_drift = "fail".
 	Gone bool `json:"gone,omitempty"`
-	// Note is the kind's own.
+	// Note is what the kind's AfterCreate returned.
 	Note string `json:"note,omitempty"`
+	// Stored has a values.Fingerprint for each argument that servers may alter.
+	// It tells what this server held after the last write.
+	Stored map[string]string `json:"stored,omitempty"`
+	// Refreshed lists the arguments whose value in the state came from a refresh,
+	// and not from an apply. `envai-tf pull` reads it, since such a value is no base for a merge.
+	Refreshed []string `json:"refreshed,omitempty"`
+	// Successor is what the kind's DescribeSuccessor returned. Only plans have it.
+	Successor string `json:"successor,omitempty"`
 }
 
 // privateState is the framework's type, which it keeps in an internal package.
@@ -44,7 +48,7 @@ func loadRecord(ctx context.Context, private privateState, diags *diag.Diagnosti
 	return loaded
 }
 
-func (rec record) save(ctx context.Context, private privateState, diags *diag.Diagnostics) {
+func (rec *record) save(ctx context.Context, private privateState, diags *diag.Diagnostics) {
 	raw, err := json.Marshal(rec)
 	if err != nil {
 		session.Report(diags, "Cannot write the private state", err)
@@ -53,40 +57,29 @@ func (rec record) save(ctx context.Context, private privateState, diags *diag.Di
 	diags.Append(private.SetKey(ctx, recordKey, raw)...)
 }
 
-// observe reads the object that prior describes, and brings rec's owner up to
-// date. It answers inventory.ErrGone only on proof: to another project's
-// credential every id is missing, and a tool's name leads to that project's tool.
-func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *M, rec *record,
-	read func(context.Context, string) (O, error),
-) (*M, error) {
-	object, readErr := read(ctx, values.GetString(prior, r.keyAttribute()))
-	if readErr != nil && !errors.Is(readErr, inventory.ErrGone) || errors.Is(readErr, inventory.ErrEnded) {
-		return nil, readErr // only its owner is shown an object that has ended
-	}
-	owner, err := s.Client.Owner(ctx)
-	if err != nil {
-		return nil, err
-	}
-
-	if readErr != nil {
-		if owner == "" || owner != rec.Owner {
-			return nil, wrongOwner(rec.Owner, owner)
+// rememberStored notes what the server holds for the values that are going into state.
+func rememberStored[M any](rec *record, state, remote *M, arguments []string) {
+	for _, name := range arguments {
+		if fingerprint := values.Fingerprint(values.Get(state, name), values.Get(remote, name)); fingerprint != "" {
+			if rec.Stored == nil {
+				rec.Stored = map[string]string{}
+			}
+			rec.Stored[name] = fingerprint
 		}
-		return nil, readErr
 	}
-	remote := r.kind.Model(object)
-	if owner != rec.Owner && values.GetString(&remote, "id") != values.GetString(prior, "id") {
-		return nil, wrongOwner(rec.Owner, owner)
-	}
-	rec.Owner = cmp.Or(owner, rec.Owner) // the same id under a new owner is a server upgrade
-	return &remote, nil
 }
 
-func wrongOwner(recorded, current string) error {
-	const unknown = "an unknown project"
-	return fmt.Errorf("it belongs to %s and was not found with this credential, which is for %s. "+
-		"That does not prove it is gone, so the state is unchanged.\n\n"+
-		"Use a key of the project that owns it, and set project_id if the key does not name one. "+
-		"If it really is gone, forget it with `terraform state rm`",
-		cmp.Or(recorded, unknown), cmp.Or(current, unknown))
+// changedOutside lists the arguments in which the server holds neither the
+// state's value nor what it made of that value when it was written.
+func changedOutside[M any](rec *record, state, remote *M, arguments []string) []string {
+	var changed []string
+	for _, name := range values.DifferingAttributes(state, remote, arguments) {
+		sent, stored := values.Get(state, name), values.Get(remote, name)
+		fingerprint, remembered := rec.Stored[name]
+		// Without a fingerprint, all that is known is what some server might have done.
+		if remembered && fingerprint != values.Fingerprint(sent, stored) || !remembered && !values.MayBeNormalizedTo(sent, stored) {
+			changed = append(changed, name)
+		}
+	}
+	return changed
 }

@@ -14,6 +14,7 @@ import (
 
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/session"
 )
 
@@ -22,16 +23,16 @@ func (r *managed[M, O]) report(diags *diag.Diagnostics, operation string, model 
 	summary := "Cannot " + operation + " " + r.label(model)
 
 	if taken, ok := errors.AsType[*inventory.NameTakenError](err); ok {
-		diags.AddAttributeError(path.Root(r.kind.Name), summary+": the "+r.kind.Name+" is taken",
+		diags.AddAttributeError(path.Root(r.description.Name), summary+": the "+r.description.Name+" is taken",
 			r.takenAdvice(model, taken, operation == "create"))
 		return
 	}
-	if _, unproven := errors.AsType[*inventory.UnprovenError](err); unproven {
+	if unproven, ok := errors.AsType[*inventory.UnprovenError](err); ok {
 		advice := "The state is unchanged, and the next plan will show what the server holds."
 		if operation == "create" {
-			advice = fmt.Sprintf("Look on the server for a new %s. If it is there, import or delete it; if not, apply again.", r.label(model))
+			advice = r.unprovenCreateAdvice(model, unproven.Candidates)
 		}
-		diags.AddError(summary, err.Error()+"\n\n"+advice)
+		diags.AddError(summary, plaintext.Diagnostic(err.Error())+"\n\n"+advice)
 		return
 	}
 	if attribute := r.refusedAttribute(err); attribute != "" && operation != "delete" {
@@ -39,6 +40,18 @@ func (r *managed[M, O]) report(diags *diag.Diagnostics, operation string, model 
 		return
 	}
 	session.Report(diags, summary, err)
+}
+
+func (r *managed[M, O]) unprovenCreateAdvice(model *M, candidates []string) string {
+	if len(candidates) == 0 {
+		return fmt.Sprintf("Look on the server for a new %s. If it is there, import or delete it; if not, apply again.", r.label(model))
+	}
+	advice := fmt.Sprintf("Somebody else may have made a %s at the same time, so nothing was adopted. "+
+		"If it is not yours, apply again. If it is, import it:", r.description.Noun)
+	for _, key := range candidates {
+		advice += "\n\n" + r.importBlock(model, key)
+	}
+	return advice
 }
 
 // refusedAttribute finds the argument that a 422 names, as in "members.0.role".
@@ -60,12 +73,12 @@ const renameAdvice = "If you renamed a block, add a `moved` block from the old a
 	"take two applies: rename the holder in the first."
 
 func (r *managed[M, O]) takenAdvice(model *M, taken *inventory.NameTakenError, creating bool) string {
-	holder := fmt.Sprintf("The %s %q has it", r.kind.Noun, r.importID(model, taken.Key))
+	holder := fmt.Sprintf("The %s %q has it", r.description.Noun, r.importID(model, taken.Key))
 	switch {
 	case taken.Managed:
 		return holder + ", and this configuration already manages that one. " + renameAdvice
 	case !creating:
-		return holder + ". Choose another " + r.kind.Name + ", or rename that one first."
+		return holder + ". Choose another " + r.description.Name + ", or rename that one first."
 	default:
 		// An apply tells a provider nothing of an object that it has not reached
 		// yet, such as the old half of a create_before_destroy.
@@ -83,6 +96,11 @@ var (
 // importBlock guesses the address from the name: a provider is never told it.
 func (r *managed[M, O]) importBlock(model *M, key string) string {
 	return fmt.Sprintf("  import {\n    to = %s.%s # this resource's address\n    id = %s\n  }",
-		r.kind.TypeName, notInLabel.ReplaceAllString(cleanName(model, r.kind.Name), "_"),
+		r.description.TypeName, notInLabel.ReplaceAllString(r.nameOf(model), "_"),
 		escapeTemplates.Replace(strconv.Quote(r.importID(model, key))))
+}
+
+// shellQuote makes text one word of a command that the user may paste.
+func shellQuote(text string) string {
+	return "'" + strings.ReplaceAll(plaintext.Diagnostic(text), "'", `'\''`) + "'"
 }

@@ -1,21 +1,43 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
+
+// Engine is what the resources of one provider instance share.
+type Engine struct {
+	Handle *session.Handle
+
+	mu      sync.Mutex
+	session *session.Session
+	plan    *Plan
+}
+
+// Plan returns what has been planned since the provider was last configured.
+func (e *Engine) Plan() *Plan {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if current := e.Handle.Current(); e.plan == nil || current != e.session {
+		e.session, e.plan = current, &Plan{}
+	}
+	return e.plan
+}
 
 // Resource is a Kind, ready to serve.
 type Resource interface {
@@ -23,82 +45,112 @@ type Resource interface {
 	resource.ResourceWithModifyPlan
 	resource.ResourceWithIdentity
 	resource.ResourceWithImportState
+	resource.ResourceWithUpgradeState
 	list.ListResource
 
 	// Listable reports whether to offer it to terraform query.
 	Listable() bool
+	// Check verifies that the kind's model, schema, description and methods fit together.
+	Check(context.Context) error
 }
 
 type managed[M, O any] struct {
-	kind   Kind[M, O]
-	handle *session.Handle
+	engine      *Engine
+	kind        Kind[M, O]
+	description Description
 
+	types     map[string]attr.Type
 	arguments []string // what a configuration can set
-	stored    []string // the arguments that the server holds
 	computed  []string // what only the provider sets
 
-	findings sync.Map // id to finding[M], from Read to ModifyPlan
 	// provenOwner is set once a refresh has found an object, and so knows that
 	// the credential belongs with this state.
 	provenOwner atomic.Pointer[string]
 }
 
-// New builds the resource that kind describes.
-func New[M, O any](handle *session.Handle, kind Kind[M, O]) Resource {
-	r := &managed[M, O]{kind: kind, handle: handle}
+// New builds the resource for a kind.
+func New[M, O any](engine *Engine, kind Kind[M, O]) Resource {
+	r := &managed[M, O]{engine: engine, kind: kind, description: kind.Describe()}
+	r.types = r.description.Schema.Type().(attr.TypeWithAttributeTypes).AttributeTypes()
 	for _, name := range values.Names[M]() {
-		if attribute := kind.Schema.Attributes[name]; !attribute.IsRequired() && !attribute.IsOptional() {
+		attribute, isAttribute := r.description.Schema.Attributes[name] // or else it is a block
+		if isAttribute && !attribute.IsRequired() && !attribute.IsOptional() {
 			r.computed = append(r.computed, name)
-			continue
-		}
-		r.arguments = append(r.arguments, name)
-		if !slices.Contains(kind.StateOnly, name) {
-			r.stored = append(r.stored, name)
+		} else {
+			r.arguments = append(r.arguments, name)
 		}
 	}
 	return r
 }
 
 func (r *managed[M, O]) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = r.kind.TypeName
+	resp.TypeName = r.description.TypeName
 }
 
 func (r *managed[M, O]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	resp.Schema = r.kind.Schema
+	resp.Schema = r.description.Schema
 }
 
 func (r *managed[M, O]) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	if r.kind.Validate == nil {
+	validator, ok := r.kind.(ConfigValidator[M])
+	if !ok {
 		return
 	}
 	if config, ok := r.decode(ctx, req.Config.Raw, &resp.Diagnostics); ok {
-		r.kind.Validate(config, &resp.Diagnostics)
+		validator.ValidateConfig(config, &resp.Diagnostics)
 	}
 }
 
-func setText[M any](model *M, attribute, value string) {
+// managedArguments lists the arguments of an object that are written to the server and read back.
+func (r *managed[M, O]) managedArguments(model *M) []string {
+	arguments := without(r.arguments, r.description.NotReturned)
+	if partly, ok := r.kind.(PartlyManaged[M]); ok {
+		unmanaged := partly.UnmanagedArguments(model)
+		mustExist[M](unmanaged...)
+		return without(arguments, unmanaged)
+	}
+	return arguments
+}
+
+func without(names, unwanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(unwanted, name) })
+}
+
+func idOf[M any](model *M) string { return values.GetString(model, "id") }
+
+func setString[M any](model *M, attribute, value string) {
 	values.Set(model, attribute, types.StringValue(value))
 }
 
-func (r *managed[M, O]) keyAttribute() string { return r.kind.Identity[len(r.kind.Identity)-1] }
+func (r *managed[M, O]) keyOf(model *M) string {
+	return values.GetString(model, r.description.Identity[len(r.description.Identity)-1])
+}
 
-// locate finds an object that is in state, and tells the inventory that it is.
+// nameOf returns an object's name as the server will have it, or "" if the kind has no names.
+func (r *managed[M, O]) nameOf(model *M) string {
+	if r.description.Name == "" {
+		return ""
+	}
+	return rules.CleanText(values.GetString(model, r.description.Name))
+}
+
+// locate finds the collection of an object that is in state, and tells the collection that it is.
 func (r *managed[M, O]) locate(s *session.Session, model *M) (collection *inventory.Collection[O], key string) {
-	collection, key = r.kind.Collection(s.Inventory, model), values.GetString(model, r.keyAttribute())
-	collection.Claim(key)
+	collection, key = r.kind.Collection(s, model), r.keyOf(model)
+	collection.MarkInState(key)
 	return collection, key
 }
 
-// label names an object in a message: agent "researcher".
+// label names an object in a message, as in: agent "researcher".
 func (r *managed[M, O]) label(model *M) string {
-	for _, attribute := range []string{"name", "path", "source", "id"} {
-		if _, has := r.kind.Schema.Attributes[attribute]; has && values.GetString(model, attribute) != "" {
-			return fmt.Sprintf("%s %q", r.kind.Noun, plaintext.Diagnostic(cleanName(model, attribute)))
-		}
+	kind := r.description
+	text := rules.CleanText(values.GetString(model, cmp.Or(kind.Label, kind.Name, "id")))
+	if text = cmp.Or(text, idOf(model)); text != "" {
+		return fmt.Sprintf("%s %q", kind.Noun, plaintext.Diagnostic(text))
 	}
-	if r.kind.Name == "" || len(r.scope()) == 0 {
-		return r.kind.Noun
+	if kind.Name == "" || len(r.scope()) == 0 {
+		return kind.Noun
 	}
-	// It has no id yet and nothing like a name.
-	return fmt.Sprintf("%s with %s %q in %s", r.kind.Noun, r.kind.Name, values.GetString(model, r.kind.Name), values.GetString(model, r.scope()[0]))
+	// It is labelled by its id, and has none yet.
+	return fmt.Sprintf("%s with %s %q in %s", kind.Noun, kind.Name, r.nameOf(model), values.GetString(model, r.scope()[0]))
 }

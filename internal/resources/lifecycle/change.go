@@ -1,0 +1,76 @@
+package lifecycle
+
+import (
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"terraform-provider-envai/internal/values"
+)
+
+// Change is the plan for one object.
+type Change[M any] struct {
+	Config  *M // nil when the object is to be destroyed
+	Prior   *M // nil when the object is to be created
+	Planned *M // nil when the object is to be destroyed
+	// Tainted is the object of the same name that this create replaces, if there is one.
+	// Terraform does not give it as Prior.
+	Tainted *M
+	// LastApplied is Prior or Tainted as it was before the refresh, and Drifted
+	// lists the arguments that have changed outside Terraform since. Both are
+	// nil if nothing has.
+	LastApplied *M
+	Drifted     []string
+
+	// Plan has what this run has planned for other objects so far.
+	Plan        *Plan
+	Diagnostics *diag.Diagnostics
+
+	changed   []string
+	replacing []string
+	refreshed bool
+}
+
+// Writes reports whether applying the plan would write any of these arguments.
+func (c *Change[M]) Writes(arguments ...string) bool {
+	mustExist[M](arguments...)
+	return c.Prior == nil || slices.ContainsFunc(arguments, func(name string) bool {
+		return slices.Contains(c.changed, name)
+	})
+}
+
+// MayBeReplanDuringApply reports whether this could be an approved update that
+// Terraform is planning again during the apply. It must not become a replacement then.
+func (c *Change[M]) MayBeReplanDuringApply() bool { return !c.refreshed && len(c.changed) > 0 }
+
+// Replaces reports whether the plan is a replacement so far.
+func (c *Change[M]) Replaces() bool { return len(c.replacing) > 0 }
+
+// Replace makes the plan a replacement because of an attribute, whose planned
+// value must differ from the prior one.
+func (c *Change[M]) Replace(attribute string) {
+	mustExist[M](attribute)
+	c.replacing = append(c.replacing, attribute)
+}
+
+func (c *Change[M]) operation() Operation {
+	switch {
+	case c.Planned == nil:
+		return Delete
+	case c.Prior == nil:
+		return Create
+	case c.Replaces():
+		return Replace
+	case len(c.changed) > 0:
+		return Update
+	}
+	return Keep
+}
+
+// mustExist panics on a misspelt attribute, which would otherwise just never match.
+func mustExist[M any](attributes ...string) {
+	var model M
+	for _, name := range attributes {
+		values.Get(&model, name)
+	}
+}

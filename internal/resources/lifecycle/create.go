@@ -1,0 +1,78 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
+)
+
+func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	s, _ := r.engine.Handle.Session(&resp.Diagnostics)
+	config, _ := r.decode(ctx, req.Config.Raw, &resp.Diagnostics)
+	planned, ok := r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	arguments := r.managedArguments(planned)
+	object, err := r.create(ctx, s, Write[M, O]{
+		Config: config, Planned: planned, Changed: arguments, Changes: r.only(ctx, planned, arguments),
+	})
+	if err != nil {
+		r.report(&resp.Diagnostics, "create", planned, err)
+		return
+	}
+
+	remote := new(r.kind.Model(object))
+	fillUnknowns(planned, remote)
+	var rec record
+	rec.Owner, _ = s.Client.Owner(envaiclient.AwaitReply(ctx)) // if it is unknown now, a refresh records it
+	if lost := r.checkStored(&rec, planned, remote, arguments, &resp.Diagnostics); len(lost) > 0 {
+		// Left in state, it would be tainted, and every later apply would fail to replace it.
+		cleanup, cancel := envaiclient.ForCleanup(ctx)
+		defer cancel()
+		err := r.remove(cleanup, s, Deletion[M, O]{Prior: planned, Current: object})
+		if err == nil {
+			r.reportLost(planned, lost, "It has been deleted again. Correct the configuration and apply.", &resp.Diagnostics)
+			return
+		}
+		r.reportLost(planned, lost, fmt.Sprintf("It is in the state, tainted, because it could not be deleted again: %v", err), &resp.Diagnostics)
+	}
+
+	// The object exists, so it goes into state whatever fails from here on.
+	r.encode(ctx, &resp.State.Raw, planned, &resp.Diagnostics)
+	r.setIdentity(ctx, resp.Identity, planned)
+	if finisher, ok := r.kind.(CreateFinisher[M]); ok {
+		if rec.Note, err = finisher.AfterCreate(ctx, s, planned); err != nil {
+			r.report(&resp.Diagnostics, "finish creating", planned, err)
+		}
+	}
+	rec.save(ctx, resp.Private, &resp.Diagnostics)
+}
+
+func (r *managed[M, O]) create(ctx context.Context, s *session.Session, write Write[M, O]) (O, error) {
+	if custom, ok := r.kind.(CustomCreator[M, O]); ok {
+		return custom.CreateOnce(ctx, s, write)
+	}
+	return r.kind.Collection(s, write.Planned).Create(ctx, inventory.Write[O]{
+		Name: r.nameOf(write.Planned),
+		Send: func(ctx context.Context) (O, error) { return r.kind.(Creator[M, O]).Create(ctx, s, write) },
+		Landed: func(object O) bool {
+			return hasAllOf(write.Planned, new(r.kind.Model(object)), write.Changed)
+		},
+	})
+}
+
+// fillUnknowns takes from the server what the plan left open.
+func fillUnknowns[M any](planned, remote *M) {
+	for _, name := range values.Names[M]() {
+		if values.Get(planned, name).IsUnknown() {
+			values.Copy(planned, remote, name)
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/session"
+)
+
+func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	s, _ := r.engine.Handle.Session(&resp.Diagnostics)
+	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
+	prior, ok := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	err := r.delete(ctx, s, prior, rec)
+	if reason, ok := errors.AsType[LeftBehindError](err); ok {
+		resp.Diagnostics.AddWarning("Terraform has forgotten "+r.label(prior)+" without deleting it",
+			fmt.Sprintf("%s It is still on the server, with the id %q.", reason, idOf(prior)))
+	} else if err != nil {
+		r.report(&resp.Diagnostics, "delete", prior, err)
+		// A failed delete saves its private state, and the next plan may have no successor.
+		rec.Successor = ""
+		rec.save(ctx, resp.Private, &resp.Diagnostics)
+	}
+}
+
+// delete removes the object only if it is still as the plan saw it.
+func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M, rec record) error {
+	collection, _ := r.locate(s, prior)
+	current, remote, err := r.observe(ctx, s, prior, &rec, collection.Fetch)
+	if errors.Is(err, inventory.ErrGone) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := r.rejectStalePlan(s, &rec, prior, remote, r.managedArguments(prior)); err != nil {
+		return err
+	}
+	return r.remove(ctx, s, Deletion[M, O]{Prior: prior, Current: current, Note: rec.Note, Successor: rec.Successor})
+}
+
+// remove asks the kind's guard, and then sends the delete.
+func (r *managed[M, O]) remove(ctx context.Context, s *session.Session, deletion Deletion[M, O]) error {
+	if guard, ok := r.kind.(DeleteGuard[M, O]); ok {
+		if err := guard.BeforeDelete(ctx, s, deletion); err != nil {
+			return err
+		}
+	}
+	collection, key := r.locate(s, deletion.Prior)
+	return collection.Delete(ctx, key, func(ctx context.Context) error { return r.kind.Delete(ctx, s, deletion.Prior) })
+}

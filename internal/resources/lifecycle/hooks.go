@@ -1,0 +1,120 @@
+package lifecycle
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"terraform-provider-envai/internal/session"
+)
+
+// These are the optional interfaces of a Kind. Resource.Check refuses a kind
+// with an exported method that belongs to none, so a misspelt one is noticed.
+
+// Creator creates an object with one request, which the engine sends at most once.
+type Creator[M, O any] interface {
+	Create(ctx context.Context, s *session.Session, write Write[M, O]) (O, error)
+}
+
+// CustomCreator takes the place of Creator in a kind that deals with lost replies itself.
+type CustomCreator[M, O any] interface {
+	CreateOnce(ctx context.Context, s *session.Session, write Write[M, O]) (O, error)
+}
+
+// Updater changes an object with one request, which the engine sends at most once.
+type Updater[M, O any] interface {
+	Update(ctx context.Context, s *session.Session, write Write[M, O]) (O, error)
+}
+
+// ConfigValidator checks the rules that involve more than one attribute.
+type ConfigValidator[M any] interface {
+	ValidateConfig(config *M, diags *diag.Diagnostics)
+}
+
+// PlanModifier changes a planned create or update. It has no server to ask.
+type PlanModifier[M any] interface {
+	ModifyPlan(ctx context.Context, change *Change[M])
+}
+
+// PlanChecker validates the plan of a configured object with API calls.
+type PlanChecker[M any] interface {
+	CheckPlan(ctx context.Context, s *session.Session, change *Change[M])
+}
+
+// DeleteChecker validates the plan to destroy an object. Change.Planned is nil.
+type DeleteChecker[M any] interface {
+	CheckDelete(ctx context.Context, s *session.Session, change *Change[M])
+}
+
+// Prefetcher starts, during a refresh, a request that CheckPlan will need.
+type Prefetcher[M any] interface {
+	Prefetch(ctx context.Context, s *session.Session, prior *M)
+}
+
+// RefreshObserver sees each object that a refresh has found. It may change
+// current, which goes into the state.
+type RefreshObserver[M any] interface {
+	AfterRefresh(ctx context.Context, s *session.Session, prior, current *M, diags *diag.Diagnostics)
+}
+
+// CreateFinisher runs once a new object is in state, so a failure taints it.
+// The note is kept in private state, and comes back in Deletion.
+type CreateFinisher[M any] interface {
+	AfterCreate(ctx context.Context, s *session.Session, created *M) (note string, err error)
+}
+
+// DeleteGuard may refuse a delete.
+type DeleteGuard[M, O any] interface {
+	BeforeDelete(ctx context.Context, s *session.Session, deletion Deletion[M, O]) error
+}
+
+// SuccessorDescriber tells the delete of a replaced object about its successor.
+// Terraform deletes the old object before it looks at the new one again.
+type SuccessorDescriber[M any] interface {
+	DescribeSuccessor(planned *M) string
+}
+
+// SideEffectFilter removes from a model what this run's other writes may have
+// removed on the server. Such a difference does not make a plan stale.
+type SideEffectFilter[M any] interface {
+	WithoutSideEffects(s *session.Session, model M) M
+}
+
+// PartlyManaged is a kind whose objects may leave some arguments to others.
+// Those are not refreshed, compared or written.
+type PartlyManaged[M any] interface {
+	UnmanagedArguments(model *M) []string
+}
+
+// Expiring is a kind whose objects are meant to end by themselves.
+type Expiring[M any] interface {
+	AbsenceIsNotDrift(prior *M) bool
+}
+
+// Outliving is a kind whose objects may stay on the server after a destroy, so
+// that a new one may share its name with older ones.
+type Outliving[M any] interface {
+	OutlivesState(model *M) bool
+}
+
+// ImportFiller sets the NotReturned attributes of an imported object.
+type ImportFiller[M, O any] interface {
+	FillImported(object O, model *M)
+}
+
+// StateUpgrader fills in what a state of an older schema version lacks. The
+// engine has already given each new argument its default.
+type StateUpgrader[M any] interface {
+	UpgradeState(version int64, model *M)
+}
+
+// Lister offers a kind to terraform query.
+type Lister[O any] interface {
+	IsListed(object O) bool
+}
+
+// ListsAll is embedded in a kind that offers every object to terraform query.
+type ListsAll[O any] struct{}
+
+// IsListed implements Lister.
+func (ListsAll[O]) IsListed(O) bool { return true }

@@ -1,0 +1,108 @@
+package lifecycle
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"terraform-provider-envai/internal/inventory"
+)
+
+// Operation is what a plan does with an object.
+type Operation int
+
+// The operations. A replacement is followed by a Create, because Terraform plans it twice.
+const (
+	Keep Operation = iota
+	Create
+	Update
+	Replace
+	Delete
+)
+
+// Destroys reports whether the operation deletes the existing object.
+func (o Operation) Destroys() bool { return o == Replace || o == Delete }
+
+// PlannedOperation is the plan for one resource address.
+type PlannedOperation[M any] struct {
+	Operation Operation
+	// Prior and Planned are as in Change. Both are nil for Keep.
+	Prior, Planned *M
+}
+
+// Plan records what this process has planned so far. Terraform never shows a
+// provider the whole plan. It plans an object after those that it depends on,
+// and removed blocks in no fixed order.
+type Plan struct {
+	mu    sync.Mutex
+	kinds map[reflect.Type]any // by model M, a *kindPlan[M]
+
+	othersPlanned inventory.SharedDeadline
+}
+
+type kindPlan[M any] struct {
+	changes  []PlannedOperation[M]
+	byID     map[string][]PlannedOperation[M]
+	imported map[string]bool
+	// refreshed has the objects that have been read and not planned yet, by id.
+	refreshed map[string]refreshResult[M]
+}
+
+// withKind runs use on one kind's part of the plan, under the lock.
+func withKind[M any](plan *Plan, use func(*kindPlan[M])) {
+	plan.mu.Lock()
+	defer plan.mu.Unlock()
+	kind, ok := plan.kinds[reflect.TypeFor[M]()].(*kindPlan[M])
+	if !ok {
+		kind = &kindPlan[M]{byID: map[string][]PlannedOperation[M]{}, imported: map[string]bool{}, refreshed: map[string]refreshResult[M]{}}
+		if plan.kinds == nil {
+			plan.kinds = map[reflect.Type]any{}
+		}
+		plan.kinds[reflect.TypeFor[M]()] = kind
+	}
+	use(kind)
+}
+
+// Record adds an operation on the object with this id, which is "" for a
+// create. It returns what other addresses have planned for the same object.
+// The engine calls it for every Kind.
+func Record[M any](plan *Plan, id string, planned PlannedOperation[M]) (others []PlannedOperation[M]) {
+	withKind(plan, func(kind *kindPlan[M]) {
+		if planned.Operation == Keep {
+			planned.Prior, planned.Planned = nil, nil // a large project's prompts must not stay in memory
+		} else {
+			kind.changes = append(kind.changes, planned)
+		}
+		if id != "" {
+			others = slices.Clone(kind.byID[id])
+			kind.byID[id] = append(kind.byID[id], planned)
+		}
+	})
+	return others
+}
+
+// Changes returns every operation but Keep that has been planned for objects with the model M.
+func Changes[M any](plan *Plan) (changes []PlannedOperation[M]) {
+	withKind(plan, func(kind *kindPlan[M]) { changes = slices.Clip(kind.changes) })
+	return changes
+}
+
+// OperationOn returns what has been planned for the existing object with this id.
+func OperationOn[M any](plan *Plan, id string) (planned PlannedOperation[M], ok bool) {
+	withKind(plan, func(kind *kindPlan[M]) {
+		if ok = len(kind.byID[id]) > 0; ok {
+			planned = kind.byID[id][0]
+		}
+	})
+	return planned, ok
+}
+
+// planOrderWait is how long Terraform is given to reach an object that it plans in parallel.
+const planOrderWait = time.Second
+
+// Await waits a moment for done, which asks about objects that Terraform may not have planned yet.
+func (p *Plan) Await(ctx context.Context, done func() bool) {
+	p.othersPlanned.Await(ctx, planOrderWait, done)
+}

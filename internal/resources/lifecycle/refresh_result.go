@@ -1,0 +1,67 @@
+package lifecycle
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/values"
+)
+
+// A refreshResult passes what Read saw to ModifyPlan. It lives in memory: one
+// process refreshes and plans an object, and the next must compare afresh.
+type refreshResult[M any] struct {
+	current *M
+	record  record
+	readAt  time.Time
+
+	gone        bool
+	drifted     []string
+	lastApplied *M // nil unless something has drifted
+}
+
+func (r *managed[M, O]) storeRefresh(result refreshResult[M]) {
+	withKind(r.engine.Plan(), func(kind *kindPlan[M]) { kind.refreshed[idOf(result.current)] = result })
+}
+
+// takeRefresh is not ok if this process has not refreshed the object.
+func (r *managed[M, O]) takeRefresh(id string) (result refreshResult[M], ok bool) {
+	withKind(r.engine.Plan(), func(kind *kindPlan[M]) {
+		result, ok = kind.refreshed[id]
+		delete(kind.refreshed, id)
+	})
+	return result, ok
+}
+
+// readToPlanTime is ample time for Terraform to plan an object that it has just read.
+const readToPlanTime = 500 * time.Millisecond
+
+// takeTaintedRefresh finds the tainted object that a create replaces. Terraform
+// reads it and then plans a create with no prior state, so it is the object of
+// that name that was read and is never planned.
+func (r *managed[M, O]) takeTaintedRefresh(ctx context.Context, planned *M) (result refreshResult[M], ok bool) {
+	if r.description.Name == "" {
+		return result, false
+	}
+	address := append(slices.Clone(r.scope()), r.description.Name)
+	isPlanned := func() bool {
+		ok = false
+		withKind(r.engine.Plan(), func(kind *kindPlan[M]) {
+			for _, candidate := range kind.refreshed {
+				if len(values.DifferingAttributes(candidate.current, planned, address)) == 0 {
+					result, ok = candidate, true
+				}
+			}
+		})
+		return !ok
+	}
+	if isPlanned() {
+		return refreshResult[M]{}, false
+	}
+	new(inventory.SharedDeadline).Await(ctx, time.Until(result.readAt.Add(readToPlanTime)), isPlanned)
+	if !ok {
+		return refreshResult[M]{}, false
+	}
+	return r.takeRefresh(idOf(result.current))
+}

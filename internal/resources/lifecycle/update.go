@@ -1,0 +1,78 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
+)
+
+func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	s, _ := r.engine.Handle.Session(&resp.Diagnostics)
+	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
+	config, _ := r.decode(ctx, req.Config.Raw, &resp.Diagnostics)
+	prior, _ := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
+	planned, ok := r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	r.setIdentity(ctx, resp.Identity, prior)
+
+	changed := values.DifferingAttributes(planned, prior, r.managedArguments(planned))
+	remote := prior
+	if len(changed) > 0 {
+		var err error
+		if remote, err = r.update(ctx, s, &rec, Write[M, O]{Config: config, Prior: prior, Planned: planned, Changed: changed}); err != nil {
+			r.report(&resp.Diagnostics, "update", prior, err)
+			return
+		}
+	}
+	rec.Refreshed = nil
+	fillUnknowns(planned, remote)
+	lost := r.checkStored(&rec, planned, remote, changed, &resp.Diagnostics)
+	r.reportLost(planned, lost, "The state now has the server's value, and `terraform plan` shows the difference.", &resp.Diagnostics)
+	rec.save(ctx, resp.Private, &resp.Diagnostics)
+	r.encode(ctx, &resp.State.Raw, planned, &resp.Diagnostics)
+}
+
+// update sends those of the changed arguments that the server does not have yet, and returns what it then holds.
+func (r *managed[M, O]) update(ctx context.Context, s *session.Session, rec *record, write Write[M, O]) (*M, error) {
+	collection, key := r.locate(s, write.Prior)
+	current, before, err := r.observe(ctx, s, write.Prior, rec, collection.Fetch)
+	if errors.Is(err, inventory.ErrGone) {
+		return nil, errors.New("it was deleted after this plan was made, and nothing was written. Make a new plan")
+	} else if err != nil {
+		return nil, err
+	}
+
+	write.Changed = values.DifferingAttributes(write.Planned, before, write.Changed)
+	if len(write.Changed) == 0 {
+		return before, nil
+	}
+	if err := r.rejectStalePlan(s, rec, write.Prior, before, write.Changed); err != nil {
+		return nil, err
+	}
+
+	write.Current, write.Changes = current, r.only(ctx, write.Planned, write.Changed)
+	request := inventory.Write[O]{
+		Send: func(ctx context.Context) (O, error) { return r.kind.(Updater[M, O]).Update(ctx, s, write) },
+		Landed: func(object O) bool {
+			// An unchanged object proves nothing, even if a server that trims would look like that.
+			after := new(r.kind.Model(object))
+			return hasAllOf(write.Planned, after, write.Changed) && len(values.DifferingAttributes(before, after, write.Changed)) > 0
+		},
+	}
+	if slices.Contains(write.Changed, r.description.Name) {
+		request.Name = r.nameOf(write.Planned)
+	}
+	object, err := collection.Update(ctx, key, request)
+	if err != nil {
+		return nil, err
+	}
+	return new(r.kind.Model(object)), nil
+}

@@ -11,10 +11,10 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-const (
-	patternTimeLimit    = time.Second // the engine backtracks
-	validationTimeLimit = 10 * time.Second
-)
+// MaxPatternTime bounds one match of a pattern in JavaScript's syntax, whose engine backtracks.
+const MaxPatternTime = time.Second
+
+const validationTimeLimit = 10 * time.Second
 
 // ErrUnchecked means that it is not known whether a value fits a schema. Its text continues a
 // sentence that starts with the value's name.
@@ -49,6 +49,13 @@ func ValidateJSON(ctx context.Context, schema *jsonschema.Schema, value any) err
 type ecmaScriptPattern struct{ *regexp2.Regexp }
 
 func compileECMAScript(pattern string) (jsonschema.Regexp, error) {
+	compiled, err := CompileJavaScriptPattern(pattern)
+	return ecmaScriptPattern{compiled}, err
+}
+
+// CompileJavaScriptPattern compiles a regular expression in JavaScript's syntax. A match that
+// takes longer than MaxPatternTime returns an error.
+func CompileJavaScriptPattern(pattern string) (*regexp2.Regexp, error) {
 	compiled, err := regexp2.Compile(pattern, regexp2.ECMAScript|regexp2.Unicode)
 	if err != nil && !strings.Contains(strings.ToLower(pattern), `\p{`) {
 		// Unicode mode refuses needless escapes such as \_, which people often write.
@@ -57,8 +64,8 @@ func compileECMAScript(pattern string) (jsonschema.Regexp, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiled.MatchTimeout = patternTimeLimit
-	return ecmaScriptPattern{compiled}, nil
+	compiled.MatchTimeout = MaxPatternTime
+	return compiled, nil
 }
 
 // MatchString panics on a timeout, and ValidateJSON recovers. The library's interface has no
@@ -66,7 +73,7 @@ func compileECMAScript(pattern string) (jsonschema.Regexp, error) {
 func (p ecmaScriptPattern) MatchString(text string) bool {
 	matched, err := p.Regexp.MatchString(text)
 	if err != nil {
-		panic(fmt.Sprintf("the pattern %.80q took more than %s", p.String(), patternTimeLimit))
+		panic(fmt.Sprintf("the pattern %.80q took more than %s", p.String(), MaxPatternTime))
 	}
 	return matched
 }

@@ -89,9 +89,7 @@ func New(config Config) (*Client, error) {
 
 	c.secrets.add(config.APIKey, config.Password)
 	c.secrets.addParts(config.APIKey)
-	for _, value := range config.Headers {
-		c.secrets.addParts(value)
-	}
+	c.secrets.addHeaders(config.Headers)
 	return c, nil
 }
 

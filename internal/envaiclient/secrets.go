@@ -1,12 +1,15 @@
 package envaiclient
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/rules"
 )
 
 const (
@@ -18,7 +21,10 @@ const (
 	maxCookies = 256
 )
 
-var anyAPIKey = regexp.MustCompile(`envai_sk_[\w.-]+`)
+var (
+	anyAPIKey  = regexp.MustCompile(`envai_sk_[\w.-]+`)
+	authScheme = regexp.MustCompile(`(?i)^(basic|bearer|token) `)
+)
 
 // secrets holds what must not be printed, even when a server echoes it.
 type secrets struct {
@@ -42,7 +48,27 @@ func (s *secrets) add(values ...string) {
 // addParts adds a value and its pieces: a JWT's sections, the token after "Basic".
 func (s *secrets) addParts(value string) {
 	parts := strings.FieldsFunc(value, func(r rune) bool { return r == ' ' || r == '.' })
-	s.add(slices.DeleteFunc(append(parts, value), func(part string) bool { return len(part) < minPartLength })...)
+	s.add(slices.DeleteFunc(append(parts, value), func(part string) bool {
+		return len(part) < minPartLength || isJWTHeader(part)
+	})...)
+}
+
+// isJWTHeader reports whether part is the first section of a JWT. It is no
+// secret, and unrelated tokens have the same one.
+func isJWTHeader(part string) bool {
+	var header struct{ Alg string }
+	text, err := base64.RawURLEncoding.DecodeString(part)
+	return err == nil && json.Unmarshal(text, &header) == nil && header.Alg != ""
+}
+
+// addHeaders adds the headers that hold a credential. Masking a value such as
+// "production" would garble answers and withhold variables from tool commands.
+func (s *secrets) addHeaders(headers map[string]string) {
+	for name, value := range headers {
+		if rules.NamesCredential(name) || authScheme.MatchString(value) {
+			s.addParts(value)
+		}
+	}
 }
 
 func (s *secrets) addCookie(value string) {

@@ -3,6 +3,7 @@ package chatturn
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"terraform-provider-envai/internal/envaiclient"
 )
@@ -35,7 +36,7 @@ func (e *UnsupportedError) Unwrap() error { return e.Err }
 // CheckServer returns an *UnsupportedError for the first need that the server cannot meet. Call
 // it before anything is paid for: a server may silently ignore what it does not know.
 func CheckServer(ctx context.Context, client *envaiclient.Client, needs Needs) error {
-	if err := checkGeneration(ctx, client, needs); err != nil {
+	if err := checkUnlisted(ctx, client, needs); err != nil {
 		return err
 	}
 	for _, feature := range []struct {
@@ -61,17 +62,20 @@ func CheckServer(ctx context.Context, client *envaiclient.Client, needs Needs) e
 	return nil
 }
 
-func checkGeneration(ctx context.Context, client *envaiclient.Client, needs Needs) error {
-	if !needs.DeleteChat && !needs.Model {
+// checkUnlisted checks the needs for which no server lists a feature.
+func checkUnlisted(ctx context.Context, client *envaiclient.Client, needs Needs) error {
+	if needs.Model {
+		if err := client.CheckTurnModel(ctx); envaiclient.IsUnsupported(err) {
+			return &UnsupportedError{"model", fmt.Errorf("%w. Set the orchestrator's model instead", err)}
+		} else if err != nil {
+			return err
+		}
+	}
+	if !needs.DeleteChat {
 		return nil
 	}
-	generation, err := client.Generation(ctx)
-	switch {
-	case generation != envaiclient.Operations65:
+	if generation, err := client.Generation(ctx); generation != envaiclient.Operations65 {
 		return err
-	case needs.Model:
-		return &UnsupportedError{"model", errors.New("this server has the older API (without projects), " +
-			"which cannot choose the model of one turn. Set the orchestrator's model instead")}
 	}
 	return &UnsupportedError{"team_id", ErrCannotDeleteChats}
 }

@@ -28,11 +28,15 @@ func agentSettings(entry document.Field) Agent {
 	default:
 		mode.MustBe(rules.ModePrimary + " or " + rules.ModeSubagent)
 	}
-	config := entry.Get("config")
-	if path, found := rules.FindMaxTokens(config.Value); found {
-		config.Faultf("has %s: the server refuses max_tokens at any depth", document.Bare(path))
-	}
+	check(entry.Get("config"), agent.Config, rules.AgentConfig)
 	return agent
+}
+
+// check applies the rule that the resource has for the same argument.
+func check(at document.Field, text string, rule rules.Check) {
+	if err := rule(text); err != nil {
+		at.Faultf("is not valid: %v", err)
+	}
 }
 
 // toolNames reads references to tools as a sorted set.
@@ -40,6 +44,7 @@ func toolNames(references []document.Field) []string {
 	names := make([]string, len(references))
 	for i, reference := range references {
 		names[i] = reference.Text(rules.MaxNameLength)
+		check(reference, names[i], rules.Trimmed)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

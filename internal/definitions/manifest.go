@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"terraform-provider-envai/internal/document"
-	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/rules"
 )
 
@@ -63,13 +62,10 @@ func (r *reader) tool(key string, entry document.Field) Tool {
 	if !entry.Record("name", "kind", "description", "parameters", "timeout_seconds") {
 		return Tool{}
 	}
-	switch name := entry.Get("name"); {
-	case name.Value != key:
+	if name := entry.Get("name"); name.Value != key {
 		name.MustBe("the tool's key, " + document.Quote(key))
-	case !rules.ToolName.MatchString(key):
-		name.Faultf("must match %s", rules.ToolName)
-	case slices.Contains(rules.ReservedToolNames, key):
-		name.Faultf("is reserved for a built-in tool")
+	} else {
+		check(name, key, rules.NewToolName)
 	}
 	kind := entry.Get("kind")
 	if kind.Value != nil && kind.Value != "client" {
@@ -91,9 +87,7 @@ func toolSchema(parameters document.Field) string {
 		return ""
 	}
 	schema := parameters.JSON()
-	if _, err := rules.CompileToolSchema([]byte(schema)); err != nil {
-		parameters.Faultf("is not a tool schema: %s", plaintext.Line(err.Error(), 500))
-	}
+	check(parameters, schema, rules.ToolSchema) // envai_tool warns of one that does not compile
 	return schema
 }
 

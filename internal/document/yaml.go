@@ -32,6 +32,11 @@ var (
 	yamlErrorPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
 	decimalNumber     = regexp.MustCompile(`^(?:\+|(-))?(\d*)(?:\.(\d*))?([eE][-+]?\d+)?$`)
 	leadingZero       = regexp.MustCompile(`^[-+]?0\d`)
+	// valueWithSyntax matches a key whose unquoted value has a colon that YAML
+	// takes for another key, or starts with a character that YAML reserves.
+	valueWithSyntax = regexp.MustCompile(`^[\s-]*[\w-]+:\s+(?:[^"'\s].*:(?:\s|$)|[-*@%\[{|>,?\x60])`)
+	// hashWord matches a comment such as "#billing", which was more likely meant as text.
+	hashWord = regexp.MustCompile(`^#[^\s#]\S*`)
 )
 
 // ParseYAML parses one YAML document, or records a fault and returns nil. Text
@@ -39,7 +44,11 @@ var (
 func (f Field) ParseYAML(text string) *yaml.Node {
 	root, err := parseYAML(text)
 	if err != nil {
-		f.AtLine(firstLineWith(err, text)).Faultf("the YAML is not valid: %s", yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
+		line, cause := firstLineWith(err, text), yamlErrorPrefix.ReplaceAllString(err.Error(), "")
+		if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) && valueWithSyntax.MatchString(lines[line-1]) {
+			cause += `; if the value is text, put it in quotes, as in key: "Use when: ..."`
+		}
+		f.AtLine(line).Faultf("the YAML is not valid: %s", cause)
 	}
 	return root
 }
@@ -135,6 +144,7 @@ func (d *yamlDecoder) decode(node *yaml.Node, depth int) (any, *place) {
 		}
 		return list, at
 	}
+	d.checkComment(node, node.LineComment)
 	value, err := scalar(node)
 	if err != nil {
 		d.faultf(at.line, "%s %v", Quote(node.Value), err)
@@ -143,12 +153,22 @@ func (d *yamlDecoder) decode(node *yaml.Node, depth int) (any, *place) {
 	return value, at
 }
 
+// checkComment refuses unquoted text whose end YAML would silently drop as a comment.
+func (d *yamlDecoder) checkComment(value *yaml.Node, comment string) {
+	isUnquotedText := value.Kind == yaml.ScalarNode && value.Style == 0 && (value.Tag == "!!str" || value.Value == "")
+	if word := hashWord.FindString(comment); isUnquotedText && word != "" {
+		d.faultf(value.Line, "YAML drops the line from %s on, as a comment; put the value in quotes, "+
+			"or put a space after the # if it is a comment", Quote(word))
+	}
+}
+
 func (d *yamlDecoder) mapping(node *yaml.Node, at *place, depth int) map[string]any {
 	object, merged := map[string]any{}, map[string]any{}
 	at.inside = map[string]*place{}
 	for i := 0; i < len(node.Content) && !d.stopped; i += 2 {
 		key := node.Content[i]
 		d.budget -= len(key.Value)
+		d.checkComment(node.Content[i+1], key.LineComment) // the comment goes to the key when nothing is before it
 		value, valueAt := d.decode(node.Content[i+1], depth+1)
 		switch first, repeated := at.inside[key.Value]; {
 		case d.stopped:

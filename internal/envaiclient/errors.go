@@ -130,7 +130,7 @@ func (e *unsupportedError) Error() string {
 }
 
 func needsCurrent(feature string) error {
-	return &unsupportedError{feature, "it runs the 65-operation generation of the Envai API, not the current one"}
+	return &unsupportedError{feature, "it has the older API (without projects)"}
 }
 
 // prerequisiteError reports a failed step before the call itself. It hides

@@ -40,7 +40,7 @@ func TestOnlyEnvaiProvesAbsence(t *testing.T) {
 func TestForeignSuccessIsAnError(t *testing.T) {
 	for _, body := range []string{
 		``, `<html>Sign in</html>`, `null`, `{}`, `[]`, `{"data":null}`, `{"data":{}}`, `{"data":[{}]}`, `{"data":[null]}`,
-		`{"data":{"id":7}}`, `{"data":{"type":"directory"}}`, `{"data":[]} trailing`, strings.Repeat("[", 100_000),
+		`{"data":{"id":7}}`, `{"data":{"type":"directory","entries":[{}]}}`, `{"data":[]} trailing`, strings.Repeat("[", 100_000),
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			c, ctx := serve(t, Config{}, reply(200, body)).client, t.Context()

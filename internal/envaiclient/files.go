@@ -47,7 +47,7 @@ type File struct {
 
 func (f File) complete() bool {
 	if f.IsDir() {
-		return items[FileInfo](f.Entries).complete()
+		return f.Entries == nil || items[FileInfo](f.Entries).complete() // an empty directory may give null
 	}
 	return f.FileInfo.complete() && (f.Content != "" || f.Size == 0 || !strings.HasPrefix(f.MIMEType, "text/"))
 }

@@ -61,9 +61,8 @@ func TestOlderGenerationSaysWhatItLacks(t *testing.T) {
 			"skills":               errorOf(c.GetSkill(ctx, "psk_01")),
 			"usage":                errorOf(c.Usage(ctx, UsageFilter{})),
 			`"1h"`:                 errorOf(c.CreateAPIKey(ctx, APIKeyFields{ExpiresIn: new("1h")})),
-			"model":                errorOf(c.SendMessage(ctx, "cht_01", Message{Text: "Hi", Model: "openai/gpt-4o"})),
 		} {
-			wantError(t, err, feature, "65-operation")
+			wantError(t, err, feature, "older API")
 			if !IsUnsupported(err) || IsNotFound(err) {
 				t.Errorf("%s: %#v", feature, err)
 			}

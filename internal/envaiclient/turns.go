@@ -44,15 +44,26 @@ func (c *Client) SendMessage(ctx context.Context, chatID string, message Message
 	if message.IdempotencyKey != "" || len(message.AttachmentIDs) > 0 {
 		r.keyed(message.IdempotencyKey)
 	}
-	// An older server might ignore the choice and bill another model.
 	if message.Model != "" || message.StrictModel {
-		r.currentOnly("choosing the model of one turn")
+		if err := c.CheckTurnModel(ctx); err != nil {
+			return "", err
+		}
 	}
 	accepted, err := bare[acceptedMessage](ctx, c, r)
 	if err == nil && !slices.Equal(accepted.AttachmentIDs, message.AttachmentIDs) {
 		err = errors.New("the server started the turn without confirming the message's attachments")
 	}
 	return accepted.TurnID, err
+}
+
+// CheckTurnModel fails if the server would ignore a message's model, and bill
+// another. No feature is listed for it, but a server with strict_model has it,
+// and so do most servers with projects.
+func (c *Client) CheckTurnModel(ctx context.Context) error {
+	if generation, err := c.Generation(ctx); generation != Operations65 {
+		return err
+	}
+	return c.RequireFeature(ctx, "strict_model", "choosing the model of one turn")
 }
 
 // OpenEvents returns a chat's server-sent events, from the one that follows

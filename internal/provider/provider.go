@@ -44,7 +44,7 @@ type Provider struct {
 // New returns a provider that is not configured yet.
 func New(version string) *Provider {
 	p := &Provider{version: version}
-	p.server = newServer(providerserver.NewProtocol6(p)())
+	p.server = newServer(providerserver.NewProtocol6(p)(), &p.handle)
 	return p
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"golang.org/x/sync/semaphore"
+
+	"terraform-provider-envai/internal/session"
 )
 
 // frameworkServer is the part of the framework's server that this provider serves.
@@ -21,6 +23,7 @@ type frameworkServer interface {
 // for an orderly stop.
 type server struct {
 	frameworkServer
+	handle *session.Handle
 	// running is a wait group whose wait can be given up.
 	running     *semaphore.Weighted
 	stopped     context.Context
@@ -28,8 +31,8 @@ type server struct {
 }
 
 // newServer wraps a server made by the framework.
-func newServer(framework tfprotov6.ProviderServer) *server {
-	s := &server{frameworkServer: framework.(frameworkServer), running: semaphore.NewWeighted(math.MaxInt64)}
+func newServer(framework tfprotov6.ProviderServer, handle *session.Handle) *server {
+	s := &server{frameworkServer: framework.(frameworkServer), handle: handle, running: semaphore.NewWeighted(math.MaxInt64)}
 	s.stopped, s.markStopped = context.WithCancel(context.Background())
 	return s
 }
@@ -37,7 +40,7 @@ func newServer(framework tfprotov6.ProviderServer) *server {
 // ValidateActionConfig lets write-only arguments through. The framework refuses them in every
 // action as if Terraform were older than 1.11, though no Terraform that old has actions.
 func (s *server) ValidateActionConfig(ctx context.Context, req *tfprotov6.ValidateActionConfigRequest) (*tfprotov6.ValidateActionConfigResponse, error) {
-	resp, err := s.frameworkServer.ValidateActionConfig(ctx, req)
+	resp, err := s.frameworkServer.ValidateActionConfig(s.validationContext(ctx), req)
 	if resp != nil {
 		resp.Diagnostics = slices.DeleteFunc(resp.Diagnostics, func(d *tfprotov6.Diagnostic) bool {
 			return d.Summary == "WriteOnly Attribute Not Allowed"

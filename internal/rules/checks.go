@@ -59,6 +59,12 @@ func PromptSize(prompt string) error {
 	return nil
 }
 
+// ToolNameShape describes the pattern ToolName in words.
+const ToolNameShape = "a lower-case letter, then up to 254 lower-case letters, digits and underscores"
+
+// NewToolName accepts a name that a client tool can be given.
+func NewToolName(name string) error { return Name(ToolName, ToolNameShape, ReservedToolNames)(name) }
+
 // Name checks a name against a pattern and a list of reserved names. The
 // shape describes the pattern in words.
 func Name(pattern *regexp.Regexp, shape string, reserved []string) Check {

@@ -40,7 +40,7 @@ func JSONObject(text string) error {
 func AgentConfig(text string) error {
 	decoded, _ := decodeContainer(text) // JSONObject reports it
 	if path, found := FindMaxTokens(decoded); found {
-		return fmt.Errorf("it has the key %q, and the server refuses max_tokens at any depth; remove it", path)
+		return fmt.Errorf("it has the key %.200q, and the server refuses max_tokens at any depth; remove it", path)
 	}
 	return JSONObject(text)
 }

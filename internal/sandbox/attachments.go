@@ -23,7 +23,12 @@ type attachment struct {
 
 // hasNewerGateway reports whether the server has attachments, the Idempotency-Key header on
 // messages, strict_model and classify-choice.
-func (s *Server) hasNewerGateway() bool { return s.generation == Current && !s.quirks.OlderGateway }
+func (s *Server) hasNewerGateway() bool {
+	return s.quirks.NewerGateway || s.generation == Current && !s.quirks.OlderGateway
+}
+
+// hasWikiOriginals reports whether an upload may ask for processing=original.
+func (s *Server) hasWikiOriginals() bool { return s.generation == Current || s.quirks.NewerGateway }
 
 func (s *Server) uploadAttachment(c *call) (*reply, error) {
 	upload, uploadErr := readUpload(c)

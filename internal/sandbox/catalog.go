@@ -85,7 +85,7 @@ func (s *Server) modelView(m *model) fields {
 
 func (s *Server) capabilities(c *call) (*reply, error) {
 	features := strings.Fields("replay fork restore ping background_delegation client_tools chat_title")
-	if s.generation == Current {
+	if s.hasWikiOriginals() {
 		features = append(features, "wiki_original_sources")
 	}
 	if s.hasNewerGateway() {

@@ -61,7 +61,7 @@ func TestFileQuirks(t *testing.T) {
 	c.want(422, "GET "+files+"?path=a").has("error.type", "invalid_path")
 	c.want(201, "POST "+files, fileBody, "/d/a", " x\n").has("data.path", "/d/a", "data.size", "1")
 	c.want(204, "DELETE "+files+"?path=/d/a")
-	c.want(200, "GET "+files+"?path=/d").has("data.entries", "[]")
+	c.want(200, "GET "+files+"?path=/d").has("data.entries", "null")
 	c.SetQuirks(Quirks{MemoryFileUndeletable: true, WikiReadOnly: true})
 	c.want(409, "DELETE "+files+"?path="+memoryFile)
 	c.want(403, "POST "+files, fileBody, "/wiki/a.md", "x")

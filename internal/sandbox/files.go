@@ -158,6 +158,9 @@ func (s *Server) indexFiles(c *call, w *workspace) (*reply, error) {
 	view["entries"] = views(entries[:min(len(entries), maxEntries)], func(name string) fields {
 		return s.descriptor(path.Join(p, name), n.children[name])
 	})
+	if len(entries) == 0 && s.quirks.NullEntries {
+		view["entries"] = nil
+	}
 	if s.generation == Current && (p == rawDir || p == outboxDir) {
 		view["wiki_sources"] = s.sourceListing(w, p == outboxDir)
 	}

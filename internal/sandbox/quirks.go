@@ -47,6 +47,8 @@ type Quirks struct {
 	RevokeTwiceNotFound bool `quirk:"revoke-twice-not-found"`
 	// MissingMethodNotFound answers 404 not_found, not 405, to a method that the generation lacks.
 	MissingMethodNotFound bool `quirk:"missing-method-not-found"`
+	// NullEntries lists an empty directory's entries as null.
+	NullEntries bool `quirk:"null-entries"`
 	// MemberPositionGaps does not renumber a team after a member's agent is deleted.
 	MemberPositionGaps bool `quirk:"member-position-gaps"`
 	// SubagentMembersOnly refuses a primary agent as a team member.
@@ -115,6 +117,9 @@ type Quirks struct {
 	// OlderGateway gives the current API a gateway with no attachments and no classify-choice,
 	// which ignores a message's model, strict_model and Idempotency-Key.
 	OlderGateway bool `quirk:"older-gateway,apart"`
+	// NewerGateway gives the older API (without projects) all the features that the current one
+	// lists: attachments, the Idempotency-Key header, strict_model and original wiki sources.
+	NewerGateway bool `quirk:"newer-gateway,apart"`
 	// MemberDeleteBlocked refuses to delete a member, rather than dropping it from its teams.
 	MemberDeleteBlocked bool `quirk:"member-delete-blocked,apart"`
 	// ToolDeleteBlocked refuses to delete a tool that an agent names.

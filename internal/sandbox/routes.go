@@ -260,7 +260,9 @@ func (s *Server) admit(c *call, byMethod map[string]route) (route, error) {
 	return r, c.negotiate(r)
 }
 
-func (s *Server) offers(r route) bool { return s.generation == Current || !r.has(currentOnly) }
+func (s *Server) offers(r route) bool {
+	return s.generation == Current || !r.has(currentOnly) || r.has(gateway) && s.quirks.NewerGateway
+}
 
 func (c *call) negotiate(r route) error {
 	if !r.has(version2 | version3) {

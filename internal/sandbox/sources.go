@@ -122,7 +122,7 @@ func (s *Server) uploadSource(c *call) (*reply, error) {
 	}
 	src, repeated := w.wiki.byKey[key]
 	switch {
-	case upload.Processing != "" && s.generation == Operations65:
+	case upload.Processing != "" && !s.hasWikiOriginals():
 		return nil, invalid("processing", "The processing field is prohibited.")
 	case repeated && src.Upload != upload:
 		return nil, idempotencyConflict()

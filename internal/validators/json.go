@@ -46,9 +46,3 @@ func AgentConfig(text string) error {
 	}
 	return JSONObject(text)
 }
-
-// ToolSchema takes a JSON Schema with an object root.
-func ToolSchema(text string) error {
-	_, err := rules.CompileToolSchema([]byte(text))
-	return err
-}

@@ -41,14 +41,26 @@ func (Check) Description(context.Context) string {
 func (c Check) MarkdownDescription(ctx context.Context) string { return c.Description(ctx) }
 
 // ValidateString implements validator.String.
-func (c Check) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
+func (c Check) ValidateString(ctx context.Context, req validator.StringRequest, resp *validator.StringResponse) {
 	if !values.IsKnown(req.ConfigValue) {
 		return
 	}
-	if err := c(req.ConfigValue.ValueString()); err != nil {
+	err := c(req.ConfigValue.ValueString())
+	if warning, ok := errors.AsType[warningError](err); ok {
+		resp.Diagnostics.AddAttributeWarning(req.Path, warning.summary, warning.detail)
+	} else if wrongID, ok := errors.AsType[wrongIDError](err); ok && !hasConfiguredProvider(ctx) {
+		if !wrongID.looksMocked {
+			resp.Diagnostics.AddAttributeWarning(req.Path, "Invalid "+req.Path.String(), err.Error()+". Only a mocked provider accepts it.")
+		}
+	} else if err != nil {
 		resp.Diagnostics.AddAttributeError(req.Path, "Invalid "+req.Path.String(), err.Error())
 	}
 }
+
+// warningError is what a Check returns for a value that it doubts but accepts.
+type warningError struct{ summary, detail string }
+
+func (e warningError) Error() string { return e.detail }
 
 // NotBlank refuses text of which the server would keep nothing.
 func NotBlank(text string) error {
@@ -105,16 +117,6 @@ func Name(pattern *regexp.Regexp, shape string, reserved []string) Check {
 		}
 		if slices.Contains(reserved, name) {
 			return fmt.Errorf("%q is reserved for Envai's own use; choose another name", name)
-		}
-		return nil
-	}
-}
-
-// IDOf checks that a value is the id of a resource type, not its name.
-func IDOf(typeName string, pattern *regexp.Regexp) Check {
-	return func(id string) error {
-		if !pattern.MatchString(id) {
-			return fmt.Errorf("it is not the id of an %s; refer to one, as in %[1]s.example.id", typeName)
 		}
 		return nil
 	}

@@ -17,7 +17,8 @@ func All(h *session.Handle) []func() datasource.DataSource {
 		teams.one(h), teams.all(h),
 		apiKeys.one(h), apiKeys.all(h),
 		skills.one(h), skills.all(h),
-		capabilities(h), modelCatalog(h), workspaceFile(h), completions(h), usage(h), wikiCategories(h), crons(h),
+		capabilities(h), modelCatalog(h), workspaceFile(h), completions(h), usage(h), wikiCategories(h),
+		workspaceFiles(h), wikiSources(h), chats(h), crons(h),
 		currentUser(h), company(h), companies(h), companyMembers(h), oneProject(h), allProjects(h), spendLimit(h), wallet(h),
 	} {
 		all = append(all, func() datasource.DataSource { return dataSource })

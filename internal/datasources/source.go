@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-envai/internal/session"
 )
@@ -22,6 +23,8 @@ type source[M any] struct {
 	// read fills in what the configuration left null. Its session is that of the
 	// project that workspace_id or project_id chooses.
 	read func(ctx context.Context, s *session.Session, model *M) error
+	// warn, if set, adds warnings about what was read.
+	warn func(model M, diags *diag.Diagnostics)
 }
 
 func (d source[M]) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
@@ -40,7 +43,10 @@ func (d source[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *d
 	readInProject(ctx, d.handle, req, resp, "Cannot read "+d.subject(model), func(s *session.Session) error {
 		err := d.read(ctx, s, &model)
 		if err == nil {
-			resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+			if d.warn != nil {
+		d.warn(model, &resp.Diagnostics)
+	}
+	resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
 		}
 		return err
 	})

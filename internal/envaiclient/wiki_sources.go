@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path"
 	"slices"
-	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // WikiSource is an uploaded document.
@@ -77,8 +77,8 @@ func (c *Client) CheckWikiOriginals(ctx context.Context) error {
 }
 
 // ListWikiSources returns the sources that the listing of /wiki/raw shows. That
-// may leave out those that are not indexed yet. An older server lists only file
-// names, at most 500, so there each source costs a request.
+// may leave out those that are not indexed yet. On an older server only the
+// catalog names them, so there each source costs a request.
 func (c *Client) ListWikiSources(ctx context.Context, workspaceID string) ([]WikiSource, error) {
 	listing, err := c.GetFile(ctx, workspaceID, "/wiki/raw")
 	if e, ok := errors.AsType[*APIError](err); ok && e.is("file_not_found") {
@@ -88,19 +88,44 @@ func (c *Client) ListWikiSources(ctx context.Context, workspaceID string) ([]Wik
 	}
 	sources := listing.WikiSources
 	if sources == nil {
-		for _, entry := range listing.Entries {
-			source, err := c.GetWikiSource(ctx, workspaceID, strings.TrimSuffix(entry.Name, path.Ext(entry.Name)))
-			if err == nil {
-				sources = append(sources, source)
-			} else if !IsNotFound(err) {
-				return nil, err
-			}
+		if sources, err = c.catalogedSources(ctx, workspaceID); err != nil {
+			return nil, err
 		}
 	}
 	for i := range sources {
 		sources[i].WorkspaceID = workspaceID
 	}
 	return slices.DeleteFunc(sources, WikiSource.Withdrawn), nil
+}
+
+func (c *Client) catalogedSources(ctx context.Context, workspaceID string) ([]WikiSource, error) {
+	catalog, err := c.ListWikiCategories(ctx, workspaceID)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, category := range catalog.Categories {
+		index, err := c.GetWikiCategoryIndex(ctx, workspaceID, category.ID, WikiIndexQuery{Type: "raw"})
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range index.Entries {
+			ids = append(ids, entry.TargetID)
+		}
+	}
+	slices.Sort(ids)
+	ids = slices.Compact(ids) // A source can be in several categories.
+
+	sources := make([]WikiSource, len(ids))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(c.MaxConcurrentRequests())
+	for i, id := range ids {
+		group.Go(func() (err error) {
+			sources[i], err = c.GetWikiSource(ctx, workspaceID, id)
+			return err
+		})
+	}
+	return sources, group.Wait()
 }
 
 // GetWikiSource returns a source, or the tombstone of a deleted one.

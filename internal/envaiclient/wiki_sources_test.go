@@ -17,8 +17,11 @@ func TestListWikiSources(t *testing.T) {
 	const entries = `"type":"directory","entries":[{"type":"file","name":"wsrc_1.md"},{"type":"file","name":"other.md"}]`
 	servers := map[string]*fake{
 		"listed": serve(t, Config{}, reply(200, `{"data":{`+entries+`,"wiki_sources":[`+live+`,`+withdrawn+`]}}`)),
-		"only as files": serve(t, Config{APIKey: userKey},
-			inTurn(reply(200, `{"data":{`+entries+`}}`), reply(200, `{"data":`+live+`}`), refuse(404, "not_found"))),
+		"only in the catalog": serve(t, Config{APIKey: userKey}, inTurn(
+			reply(200, `{"data":{`+entries+`}}`),
+			reply(200, `{"data":{"categories":[{"category_id":"one"}]}}`),
+			reply(200, `{"data":{"entries":[{"target_id":"wsrc_1"},{"target_id":"wsrc_1"}]}}`),
+			reply(200, `{"data":`+live+`}`))),
 	}
 	for name, f := range servers {
 		sources, err := f.client.ListWikiSources(t.Context(), "wsp_01")

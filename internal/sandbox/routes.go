@@ -126,6 +126,7 @@ func (s *Server) routes() []route {
 		{"POST /workspaces/{workspace}/wiki/syncs", bearerOnly | version3, on(s.findWorkspace, s.startRun(syncKind))},
 		{"GET /workspaces/{workspace}/wiki/operations/{operation}", bearerOnly | version3, on(s.findWorkspace, s.getRun)},
 		{"GET /workspaces/{workspace}/wiki/categories", bearerOnly | version3, on(s.findWorkspace, s.listCategories)},
+		{"GET /workspaces/{workspace}/wiki/categories/{category}/index", bearerOnly | version3, on(s.findWorkspace, s.getCategoryIndex)},
 
 		{"POST /projects/{project}/skills", currentOnly, on(s.findProject, s.createSkill)},
 		{"GET /projects/{project}/skills", currentOnly, on(s.findProject, s.listSkills)},

@@ -202,12 +202,3 @@ func (s *Server) withdrawSource(c *call, w *workspace) (*reply, error) {
 	}
 	return s.sourceReply(c, http.StatusOK, w, src), nil
 }
-
-// listCategories has one category, once a source has been indexed.
-func (s *Server) listCategories(_ *call, w *workspace) (*reply, error) {
-	categories := []fields{}
-	if w.wiki.catalogRevision > 0 {
-		categories = append(categories, fields{"category_id": "wcat" + w.id[len("wsp"):], "name": "General", "description": "Every indexed source."})
-	}
-	return data(http.StatusOK, fields{"categories": categories, "catalog_revision": w.wiki.catalogRevision}), nil
-}

@@ -9,8 +9,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-envai/internal/chatturn"
+	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/tooling"
 )
 
 // runChatTurn is the action and the ephemeral resource, but for where their lines go.
@@ -19,21 +21,37 @@ func runChatTurn(ctx context.Context, h *session.Handle, config chatTurnConfig, 
 	if !ok {
 		return chatturn.Report{}
 	}
-	request, err := config.request()
-	expect, expectErr := config.Expect.expectations()
+	request, err := config.request(ctx)
+	expectations, expectErr := readExpect(ctx, config.Expect)
 	if err := errors.Join(err, expectErr); err != nil {
-		diags.AddError("Invalid chat turn", err.Error())
+		session.Report(diags, "Invalid chat turn", err)
 		return chatturn.Report{}
+	}
+	if s, err = s.ForWorkspace(ctx, request.WorkspaceID); err != nil {
+		session.Report(diags, "Cannot start the chat turn", err)
+		return chatturn.Report{}
+	}
+	ctx, releaseKey := s.WithTemporaryKey(ctx, diags)
+	defer releaseKey()
+
+	for _, expected := range expectations {
+		tools, _ := expected.Forbidden()
+		request.ForbiddenTools = append(request.ForbiddenTools, tools...)
 	}
 	request.Status, request.Answer = status, answer
 	report, err := chatturn.Run(ctx, s.Client, request)
 	if err == nil {
-		err = expect.Check(ctx, report.Result)
+		checking, cancel := context.WithTimeout(ctx, request.Timeout)
+		defer cancel()
+		err = checkExpectations(checking, expectations, report.Observed(), s.Client.Redact)
 	}
 
-	printable := func(text string) string { return s.Client.Redact(plaintext.Diagnostic(text)) }
+	printable := func(text string) string { return plaintext.Diagnostic(s.Client.Redact(plaintext.Clean(text))) }
 	if failures := describeToolFailures(report.ToolCalls); failures != "" {
 		diags.AddWarning("Tool calls were answered with an error", printable(failures))
+	}
+	if notice := tooling.DescribeWithheld(report.WithheldVariables); notice != "" {
+		diags.AddWarning("Commands did not inherit some environment variables", printable(notice))
 	}
 	if report.LeftBehind != nil {
 		diags.AddWarning("Cannot delete the scratch chat", fmt.Sprintf(
@@ -41,7 +59,7 @@ func runChatTurn(ctx context.Context, h *session.Handle, config chatTurnConfig, 
 			report.ChatID, request.WorkspaceID, report.LeftBehind))
 	}
 	if err != nil {
-		diags.AddError(summarize(ctx, report, err), printable(err.Error()+locate(report)))
+		diags.AddError(summarize(ctx, report, err), printable(envaiclient.Explain(err)+locate(report)))
 	}
 	return report
 }
@@ -70,7 +88,7 @@ func describeToolFailures(calls []chatturn.ToolCall) string {
 }
 
 func summarize(ctx context.Context, report chatturn.Report, err error) string {
-	if _, missed := errors.AsType[chatturn.MissedError](err); missed {
+	if _, missed := errors.AsType[missedError](err); missed {
 		return "The answer is not as expected"
 	}
 	if ctx.Err() != nil {

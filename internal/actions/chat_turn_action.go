@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/action"
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-envai/internal/chatturn"
 	"terraform-provider-envai/internal/session"
@@ -29,30 +28,28 @@ func (chatTurnAction) Schema(_ context.Context, _ action.SchemaRequest, resp *ac
 		MarkdownDescription: "Asks a team a question, answers its signed tool calls and prints the answer as it streams. " +
 			"It fails unless the turn completes and every expectation holds. A turn costs money; no plan starts one.\n\n" +
 			"Terraform does not run a failed `after_create` or `after_update` action again. " +
-			"[Testing a deployment](../guides/testing-a-deployment.md) has a gate that stays red. Needs Terraform 1.14.1.",
+			"For a gate that stays red, use [`envai_evaluation`](../resources/evaluation.md). Needs Terraform 1.14.1.",
 		Attributes: chatTurnArguments(),
 	}
 }
 
 func (chatTurnAction) ValidateConfig(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
-	checkClaimsDir(ctx, req.Config, &resp.Diagnostics)
+	var config chatTurnConfig
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); !resp.Diagnostics.HasError() {
+		config.validate(ctx, &resp.Diagnostics)
+	}
 }
 
-// ModifyPlan refuses what the server's generation cannot do, before anything is applied. It
+// ModifyPlan refuses what the server cannot do, before anything is applied. It
 // leaves unknown values, and any other error, to the turn, which checks again.
 func (a chatTurnAction) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
+	var config chatTurnConfig
+	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
 	s := a.handle.Current()
-	if s == nil {
+	if s == nil || resp.Diagnostics.HasError() {
 		return
 	}
-	var chatID, model types.String
-	var keep types.Bool
-	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("chat_id"), &chatID)...)
-	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("model"), &model)...)
-	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("keep_chat"), &keep)...)
-
-	deletesChat := chatID.IsNull() && !keep.IsUnknown() && !keep.ValueBool()
-	err := chatturn.CheckRequest(ctx, s.Client, chatturn.Needs{DeleteChat: deletesChat, Model: model.ValueString() != ""})
+	err := chatturn.CheckRequest(ctx, s.Client, config.needs())
 	if unsupported, ok := errors.AsType[*chatturn.UnsupportedError](err); ok {
 		resp.Diagnostics.AddAttributeError(path.Root(unsupported.Argument), "Cannot run this chat turn", err.Error())
 	}

@@ -65,7 +65,10 @@ func (chatTurnEphemeral) Schema(_ context.Context, _ ephemeral.SchemaRequest, re
 }
 
 func (chatTurnEphemeral) ValidateConfig(ctx context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse) {
-	checkClaimsDir(ctx, req.Config, &resp.Diagnostics)
+	var config chatTurnResult
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); !resp.Diagnostics.HasError() {
+		config.validate(ctx, &resp.Diagnostics)
+	}
 }
 
 func (e chatTurnEphemeral) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
@@ -97,21 +100,10 @@ func asEphemeral(attributes map[string]actionschema.Attribute) map[string]schema
 			converted[name] = schema.StringAttribute{Required: required, Optional: optional, MarkdownDescription: text, Validators: a.Validators}
 		case actionschema.BoolAttribute:
 			converted[name] = schema.BoolAttribute{Optional: optional, MarkdownDescription: text}
-		case actionschema.Float64Attribute:
-			converted[name] = schema.Float64Attribute{Optional: optional, MarkdownDescription: text, Validators: a.Validators}
 		case actionschema.ListAttribute:
 			converted[name] = schema.ListAttribute{Optional: optional, MarkdownDescription: text, Validators: a.Validators, ElementType: a.ElementType}
-		case actionschema.MapAttribute:
-			converted[name] = schema.MapAttribute{
-				Optional: optional, MarkdownDescription: text, Validators: a.Validators, ElementType: a.ElementType, Sensitive: a.WriteOnly,
-			}
-		case actionschema.SingleNestedAttribute:
-			converted[name] = schema.SingleNestedAttribute{Optional: optional, MarkdownDescription: text, Attributes: asEphemeral(a.Attributes)}
-		case actionschema.MapNestedAttribute:
-			converted[name] = schema.MapNestedAttribute{
-				Optional: optional, MarkdownDescription: text, Validators: a.Validators,
-				NestedObject: schema.NestedAttributeObject{Attributes: asEphemeral(a.NestedObject.Attributes)},
-			}
+		case actionschema.DynamicAttribute:
+			converted[name] = schema.DynamicAttribute{Optional: optional, MarkdownDescription: text, Sensitive: a.WriteOnly}
 		default:
 			panic(fmt.Sprintf("no ephemeral form of %T", attribute))
 		}

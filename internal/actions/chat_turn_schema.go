@@ -1,23 +1,21 @@
 package actions
 
 import (
+	"fmt"
 	"regexp"
+	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/float64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
-	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/chatturn"
 	"terraform-provider-envai/internal/rules"
-	"terraform-provider-envai/internal/tooling"
 	"terraform-provider-envai/internal/validators"
 )
-
-const defaultTurnTimeout = "5m"
 
 // chatTurnArguments are the action's arguments, from which the ephemeral resource's are made.
 func chatTurnArguments() map[string]schema.Attribute {
@@ -38,22 +36,39 @@ func chatTurnArguments() map[string]schema.Attribute {
 		"keep_chat": schema.BoolAttribute{
 			Optional: true,
 			MarkdownDescription: "Keep the scratch chat. Its team cannot be deleted while it exists. " +
-				"Must be `true` with `team_id` on a 65-operation server, which cannot delete chats.",
+				"Must be `true` with `team_id` on the older API (without projects), which cannot delete chats.",
 		},
 		"message": schema.StringAttribute{
 			Required:            true,
 			MarkdownDescription: "What to ask. It is sent once.",
 			Validators:          validators.Of(validators.NotBlank, validators.NoNUL),
 		},
+		"attachments": schema.ListAttribute{
+			Optional:    true,
+			ElementType: types.StringType,
+			MarkdownDescription: fmt.Sprintf("The paths of up to %d local files to send with the message. Their names must end in `%s`. "+
+				"They are read when the turn runs.", chatturn.MaxAttachments, strings.Join(chatturn.AttachmentExtensions, "`, `")),
+			Validators: []validator.List{
+				listvalidator.SizeAtMost(chatturn.MaxAttachments),
+				listvalidator.NoNullValues(),
+				listvalidator.ValueStringsAre(validators.Check(chatturn.CheckAttachmentName)),
+			},
+		},
+		"strict_model": schema.BoolAttribute{
+			Optional: true,
+			MarkdownDescription: "Forbid the server to fall back to another model when the orchestrator's model, or `model`, is not available. " +
+				"A server without this feature is refused before the message is sent.",
+		},
 		"model": optionalString(
-			"A model id from `envai_models` for the orchestrator to use in this turn. Needs the current API.",
+			"A model id from `envai_models` for the orchestrator to use in this turn. The turn fails if the server starts another. Needs the current API.",
 			validators.Check(validators.NotBlank), validators.Check(validators.Trimmed)),
 		"timeout": optionalString(
-			"How long to wait for the answer before the turn is cancelled, such as `90s`. Default: `"+defaultTurnTimeout+"`.",
+			fmt.Sprintf("How long to wait for the answer before the turn is cancelled, such as `90s`. Default: `%.0fm`.", chatturn.DefaultTimeout.Minutes()),
 			parses(parseTimeout)),
 		"idempotency_key": optionalString(
 			"A rerun with the same key and message joins the original turn instead of paying for another, and fails "+
-				"if the server no longer has its events. Needs `chat_id`, and `claims_dir` if a tool has a `command`.",
+				"if the server no longer has its events. Needs `chat_id`, and `claims_dir` if a tool has a `command`. "+
+				"A server that would ignore the key is refused before the message is sent.",
 			stringvalidator.RegexMatches(regexp.MustCompile(`^[!-~]{1,255}$`), "must be 1 to 255 ASCII characters with no spaces"),
 			stringvalidator.AlsoRequires(path.MatchRoot("chat_id"))),
 		"claims_dir": optionalString(
@@ -61,75 +76,12 @@ func chatTurnArguments() map[string]schema.Attribute {
 				"shares it starts the command again. It holds ids only, never arguments or output.", notEmpty),
 		"transcript_file": optionalString(
 			"A file to overwrite with the turn's events as JSON Lines, tool arguments and outputs included.", notEmpty),
-		"tools": schema.MapNestedAttribute{
-			Optional: true,
-			MarkdownDescription: "How to answer calls of registered client tools, by tool name. " +
-				"A call of any other client tool gets an error for an answer.",
-			NestedObject: schema.NestedAttributeObject{Attributes: toolArguments()},
-			Validators: []validator.Map{
-				mapvalidator.NoNullValues(),
-				mapvalidator.KeysAre(stringvalidator.RegexMatches(rules.ToolName, "must be a tool name")),
-			},
-		},
-		"expect": schema.SingleNestedAttribute{
-			Optional:            true,
-			MarkdownDescription: "What a right answer is. The answer is the orchestrator's text, not that of members.",
-			Attributes:          expectArguments(),
-		},
-	}
-}
-
-func toolArguments() map[string]schema.Attribute {
-	command := path.MatchRelative().AtParent().AtName("command")
-	return map[string]schema.Attribute{
-		"command": schema.ListAttribute{
-			Optional:    true,
-			ElementType: types.StringType,
-			MarkdownDescription: "A program and its arguments; no shell is involved. It reads the call's arguments as JSON on " +
-				"standard input, finds the call's id in `ENVAI_CALL_ID`, and answers on standard output.",
-			Validators: []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
-		},
-		"env": schema.MapAttribute{
-			Optional:    true,
-			WriteOnly:   true,
-			ElementType: types.StringType,
-			MarkdownDescription: "Environment variables for `command`, which may be secret. " +
-				"The command also inherits Terraform's environment, without any Envai credential.",
-			Validators: []validator.Map{
-				mapvalidator.AlsoRequires(command),
-				mapvalidator.NoNullValues(),
-				mapvalidator.KeysAre(stringvalidator.RegexMatches(regexp.MustCompile(`^[^=\x00]+$`), "must be a variable name")),
-			},
-		},
-		"output": optionalString("A fixed answer to every call. Give this or `command`.",
-			stringvalidator.ExactlyOneOf(command), validators.Check(tooling.CheckOutput)),
-	}
-}
-
-func expectArguments() map[string]schema.Attribute {
-	return map[string]schema.Attribute{
-		"contains":     optionalTexts("Texts that must all be in the answer. Case matters."),
-		"not_contains": optionalTexts("Texts that must not be in the answer. Case matters."),
-		"tools_called": optionalTexts("Client or built-in tools that some agent of the team must have called without an error."),
-		"matches": optionalString("A regular expression, in the syntax of `regex()`, that must match somewhere in the answer.",
-			stringvalidator.LengthAtLeast(1), parses(regexp.Compile)),
-		"json_schema": optionalString("A JSON Schema that the whole answer, read as JSON, must fit.", parses(parseAnswerSchema)),
-		"max_cost_usd": schema.Float64Attribute{
-			Optional: true,
-			MarkdownDescription: "The most that the turn may have cost. It is checked afterwards and stops no spending. " +
-				"An unknown cost does not pass.",
-			Validators: []validator.Float64{float64validator.AtLeast(0)},
-		},
+		// These two are dynamic so that a misspelt key can be refused; see dynamicReader.
+		"tools":  schema.DynamicAttribute{Optional: true, WriteOnly: true, MarkdownDescription: toolsDescription},
+		"expect": schema.DynamicAttribute{Optional: true, MarkdownDescription: describeExpect()},
 	}
 }
 
 func optionalString(description string, checks ...validator.String) schema.StringAttribute {
 	return schema.StringAttribute{Optional: true, MarkdownDescription: description, Validators: checks}
-}
-
-func optionalTexts(description string) schema.ListAttribute {
-	return schema.ListAttribute{
-		Optional: true, ElementType: types.StringType, MarkdownDescription: description,
-		Validators: []validator.List{listvalidator.NoNullValues(), listvalidator.ValueStringsAre(stringvalidator.LengthAtLeast(1))},
-	}
 }

@@ -299,7 +299,7 @@ func TestAccActionsAreValidatedOnceValuesAreKnown(t *testing.T) {
 		}
 	`+ask("early", `expect = { contains = [var.blank] }`)+
 		ask("late", `chat_id = envai_chat.main.id`, `idempotency_key = terraform_data.build.id`, `tools = { query_database = { command = ["cat"] } }`))
-	cli.Run("plan", "-invoke=action.envai_chat_turn.early").Expect(t, 1, "expect.contains[0] string length must be at least 1")
+	cli.Run("plan", "-invoke=action.envai_chat_turn.early").Expect(t, 1, "expect.contains[0]: it must not be empty")
 	cli.Run("apply", "-auto-approve").Expect(t, 1, "Creation complete", "Missing claims_dir")
 	expectTurns(t, env, 0)
 }
@@ -318,14 +318,18 @@ func TestAccChatTurnMistakesFailValidate(t *testing.T) {
 		`"chat_id" must be specified`:              `idempotency_key = "k"`,
 		"ASCII characters with no spaces":          chat + "\n" + `idempotency_key = "a b"`,
 		"Missing claims_dir":                       chat + "\nidempotency_key = \"k\"\n" + `tools = { t = { command = ["x"] } }`,
-		"No attribute specified":                   `tools = { t = {} }`,
+		"needs either output or command":           `tools = { t = {} }`,
 		"must be a tool name":                      `tools = { "T" = { output = "x" } }`,
-		"at least 1 elements":                      `tools = { t = { command = [] } }`,
+		"must list a program":                      `tools = { t = { command = [] } }`,
 		"its output is empty":                      `tools = { t = { output = "" } }`,
-		`when "tools[\"t\"].env" is specified`:     `tools = { t = { output = "x", env = { A = "b" } } }`,
+		"tools.t.env: it is only for a command":    `tools = { t = { output = "x", env = { A = "b" } } }`,
 		"missing closing )":                        `expect = { matches = "(" }`,
 		"nothing is fetched":                       `expect = { json_schema = jsonencode({ "$ref" = "other.json" }) }`,
-		"string length must be at least 1, got: 0": `expect = { contains = [""] }`,
+		"expect.contains[0]: it must not be empty": `expect = { contains = [""] }`,
+		`expect: "not_contain" is not a key`:       `expect = { contains = ["a"], not_contain = ["password"] }`,
+		`tools.t: "environment" is not a key`:      `tools = { t = { command = ["x"], environment = { A = "b" } } }`,
+		"expect: it checks nothing":                `expect = { contains = [], matches = null }`,
+		`cannot attach "a.exe"`:                    `attachments = ["a.exe"]`,
 	} {
 		config.WriteString(ask(fmt.Sprint("case", len(phrases)), arguments))
 		phrases = append(phrases, phrase)

@@ -13,11 +13,22 @@ const gracePeriod = 5 * time.Second
 // WithGrace returns a context that outlives ctx by a few seconds. It is for a write whose reply
 // is needed to undo it.
 func WithGrace(ctx context.Context) (context.Context, context.CancelFunc) {
-	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	lasting, cancel := context.WithCancel(envaiclient.AwaitReply(ctx))
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(gracePeriod, cancel) })
 	return lasting, func() {
 		stop()
 		cancel()
+	}
+}
+
+// ForCleanup is [envaiclient.ForCleanup] with a time limit of its own, which counts from now.
+// The server alone may take 5 seconds to end a cancelled turn.
+func ForCleanup(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	ctx, release := envaiclient.ForCleanup(context.WithoutCancel(ctx))
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	return ctx, func() {
+		cancel()
+		release()
 	}
 }
 
@@ -43,7 +54,7 @@ func (f *follower) cancelRemote(ctx context.Context) error {
 	}
 	// Had the stream been sound when we left it, it would have shown the turn's end.
 	streamSound := ctx.Err() != nil
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*gracePeriod)
+	ctx, cancel := ForCleanup(ctx, 2*gracePeriod)
 	defer cancel()
 
 	err := f.readRecord(ctx)

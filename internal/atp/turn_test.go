@@ -159,6 +159,17 @@ func TestTurn(t *testing.T) {
 			gateway: &gateway{record: "running", scripts: [][]string{{ping, started(1), wire("agent.text.done", `"text":1`, 2), completed(3)}}},
 			err:     "malformed agent.text.done", cancels: 1,
 		},
+		"malformed events that decide nothing": {
+			gateway: &gateway{scripts: [][]string{{
+				"data: not JSON\n\n", otherTurn(wire("turn.completed", `"cost":"free"`, 7)), strings.Replace(ping, `"v":3`, `"v":"3"`, 1),
+				wire("turn.started", `"input":null`, 8), strings.Replace(wire("agent.done", "", 9), when, `"noon"`, 1), says("a", 10), completed(11),
+			}}},
+			text: "a",
+		},
+		"a tool call that names no turn": {
+			gateway: &gateway{record: "running", scripts: [][]string{{ping, started(1), strings.Replace(request(2), turn, `"turn_id":null`, 1), completed(3)}}},
+			err:     "malformed agent.tool.request", cancels: 1,
+		},
 		"a finished turn is not cancelled, for another may be active": {
 			gateway: &gateway{record: "failed", scripts: [][]string{{ping, started(1), completed(3)}}},
 			err:     "event 2 did not arrive",

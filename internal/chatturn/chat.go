@@ -2,13 +2,16 @@ package chatturn
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
 	"terraform-provider-envai/internal/atp"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/tooling"
 )
 
@@ -30,6 +33,22 @@ func NewRunner(client *envaiclient.Client) *Runner {
 // CheckHandler returns an error unless the tool is registered and the handler's program exists.
 func (r *Runner) CheckHandler(ctx context.Context, name string, handler tooling.Handler) error {
 	return r.tools.Check(ctx, name, handler)
+}
+
+// ToolExists reports whether name is a built-in tool or a registered one. A check that forbids
+// any other name could never fail.
+func (r *Runner) ToolExists(ctx context.Context, name string) (bool, error) {
+	if slices.Contains(rules.ReservedToolNames, name) {
+		return true, nil
+	}
+	if rules.ToolName.MatchString(name) {
+		if err := r.tools.Check(ctx, name, tooling.Handler{}); !errors.Is(err, tooling.ErrNotRegistered) {
+			return err == nil, err
+		}
+	}
+	// The server may have built-in tools that are newer than this provider.
+	agents, err := r.client.ListAgents(ctx)
+	return slices.ContainsFunc(agents, func(agent envaiclient.Agent) bool { return slices.Contains(agent.ToolsEnabled, name) }), err
 }
 
 // Chat is a conversation with a team. It runs one turn at a time.
@@ -70,7 +89,7 @@ func (r *Runner) NewChat(ctx context.Context, workspaceID, teamID string) (*Chat
 // Delete deletes a scratch chat, and cancels any turn in it. It runs even when ctx has ended.
 func (c *Chat) Delete(ctx context.Context) error {
 	client, workspaceID, chatID := c.runner.client, c.workspaceID, c.ID
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), deleteTime)
+	ctx, cancel := atp.ForCleanup(ctx, deleteTime)
 	defer cancel()
 	pause := backoff.NewExponentialBackOff()
 	pause.InitialInterval, pause.MaxInterval = 20*time.Millisecond, time.Second

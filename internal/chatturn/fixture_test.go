@@ -80,6 +80,16 @@ func (f *fixture) useChat() {
 	f.request.ChatID = must(f.client.CreateChat(f.Context(), f.request.WorkspaceID, f.request.TeamID)).ID
 }
 
+// awaitIdle waits until a cancelled turn has ended.
+func (f *fixture) awaitIdle() {
+	for {
+		if _, err := f.client.CancelTurn(f.Context(), f.request.ChatID); err != nil {
+			return
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
 func (f *fixture) toolRuns() int {
 	log, _ := os.ReadFile(f.runLog)
 	return len(strings.Fields(string(log)))

@@ -17,6 +17,8 @@ type Request struct {
 	ChatID      string // an existing chat; if empty, a scratch chat with TeamID
 	TeamID      string
 	KeepChat    bool
+	// ForbiddenTools are the tools that the caller will check were not called. Each must exist.
+	ForbiddenTools []string
 }
 
 // Report is what is known of a Request, whether or not its turn completed.
@@ -45,6 +47,13 @@ func Run(ctx context.Context, client *envaiclient.Client, request Request) (repo
 	}
 	// A mistake is found before the chat is made, because not every server can delete one.
 	runner := NewRunner(client)
+	for _, name := range request.ForbiddenTools {
+		if exists, err := runner.ToolExists(ctx, name); err != nil {
+			return report, err
+		} else if !exists {
+			return report, fmt.Errorf("tools_not_called: no registered or built-in tool has the name %q, so the check cannot fail", name)
+		}
+	}
 	w, err := runner.prepare(ctx, request.Turn, cancel)
 	if err != nil {
 		return report, err

@@ -258,6 +258,7 @@ func TestMistakesCostNoTurn(t *testing.T) {
 		"no-such-program": func(r *Request) {
 			r.Tools = map[string]tooling.Handler{"lookup": {Command: []string{"no-such-program"}}}
 		},
+		"cannot fail":        func(r *Request) { r.ForbiddenTools = []string{"calculator", "lookup", "lokup"} },
 		"cannot keep claims": func(r *Request) { r.ClaimsDir = underAFile },
 		"transcript_file":    func(r *Request) { r.TranscriptFile = underAFile },
 		"not_found":          func(r *Request) { r.ChatID = "cht_01J9ZK3V7Q8R2M4N6P0S1T5W9X" },

@@ -64,3 +64,17 @@ func FuzzClean(f *testing.F) {
 		}
 	})
 }
+
+func TestCommandsForCIRunnersStayText(t *testing.T) {
+	for text, want := range map[string]string{
+		"::error::x":                  ": :error::x",
+		"a\u00a0::add-mask::x ::b::":  "a\u00a0: :add-mask::x : :b::",
+		":\r:error::x":                ": :error::x",
+		"a##[error] ###VSO[task.x]":   "a## [error] ### VSO[task.x]",
+		"std::sort, ::1 and ## Title": "std::sort, ::1 and ## Title",
+	} {
+		if got := Clean(text); got != want || Clean(got) != got {
+			t.Errorf("Clean(%q) is %q, want %q", text, got, want)
+		}
+	}
+}

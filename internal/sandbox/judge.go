@@ -61,7 +61,7 @@ func (s *Server) classifyChoice(c *call, ch *chat) (*reply, error) {
 	}
 	ch.classifications = append(ch.classifications, requestID)
 
-	judgement.Context = string(encode(context))
+	judgement.Context = string(appendJSON(nil, context))
 	if choice := ch.scriptedChoice(judgement); slices.Contains(labels, choice) {
 		judgement.Choice = choice
 	}

@@ -165,11 +165,17 @@ func TestSecretsStayWhereTheyBelong(t *testing.T) {
 	t.Setenv("TF_VAR_key", "envai_sk_another")
 	t.Setenv("TF_VAR_login", `{password="`+testPassword+`"}`)
 	t.Setenv("HARMLESS", "kept")
-	if got := newRig(t, `echo "$ENVAI_API_KEY$TF_VAR_key$TF_VAR_login$HARMLESS $TOKEN"`, "").call("tool", `{}`); got.Output != "kept hunter2\n" {
+	t.Setenv("ENVAI_BASE_URL", "url")
+	t.Setenv("TOKEN", "envai_sk_replaced")
+	r := newRig(t, `echo "$ENVAI_API_KEY$TF_VAR_key$TF_VAR_login$HARMLESS $ENVAI_BASE_URL $TOKEN"`, "")
+	if got := r.call("tool", `{}`); got.Output != "kept url hunter2\n" {
 		t.Errorf("the command saw %q", got.Output)
 	}
+	if notice := DescribeWithheld(*r.withheld.Load()); !strings.Contains(notice, "without them: TF_VAR_key, TF_VAR_login.") {
+		t.Errorf("the notice is %q", notice)
+	}
 
-	r := newRig(t, `echo "bad token $TOKEN" >&2; exit 1`, "")
+	r = newRig(t, `echo "bad token $TOKEN" >&2; exit 1`, "")
 	if answer, failure := r.call("tool", `{}`), <-r.failures; strings.Contains(answer.Output, "token") || failure.Stderr != "bad token ***\n" {
 		t.Errorf("the agent got %q, and the user %q", answer.Output, failure.Stderr)
 	}

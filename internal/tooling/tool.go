@@ -86,8 +86,7 @@ func CheckOutput(output string) error {
 func splitEnvironment(redact func(string) string) (inherited, withheld []string) {
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
-		isOwnCredential := strings.HasPrefix(strings.ToUpper(name), "ENVAI_") && rules.NamesCredential(name)
-		if value != "" && isOwnCredential || redact(value) != value {
+		if value != "" && isOwnCredential(name) || redact(value) != value {
 			withheld = append(withheld, name)
 		} else {
 			inherited = append(inherited, variable)
@@ -95,6 +94,21 @@ func splitEnvironment(redact func(string) string) (inherited, withheld []string)
 	}
 	slices.Sort(withheld)
 	return inherited, withheld
+}
+
+func isOwnCredential(name string) bool {
+	return strings.HasPrefix(strings.ToUpper(name), "ENVAI_") && rules.NamesCredential(name)
+}
+
+// DescribeWithheld is a notice about the withheld variables that a user may have counted on, or
+// "" if there are none. Nobody expects a command to get ENVAI_API_KEY.
+func DescribeWithheld(names []string) string {
+	names = slices.DeleteFunc(slices.Clone(names), isOwnCredential)
+	if len(names) == 0 {
+		return ""
+	}
+	return "These variables hold one of the provider's credentials, so tool commands ran without them: " + strings.Join(names, ", ") +
+		". To pass one on, or to set it to something else, name it in the tool's env."
 }
 
 // run returns the command's output, and its standard error with the values of Env masked.

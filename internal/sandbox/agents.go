@@ -115,7 +115,7 @@ func (s *Server) saveAgent(c *call, a *agent, status int, required ...string) (*
 		if hasKey(config, "max_tokens") {
 			f.refuse("config", "must not hold max_tokens")
 		}
-		next.config = s.quirks.stored(config)
+		next.config = s.quirks.stored(s.quirks.knownConfig(config))
 	}
 	f.boolean("can_write_knowledge", &next.canWriteKnowledge)
 	f.boolean("can_write_skills", &next.canWriteSkills)
@@ -166,4 +166,17 @@ func (s *Server) deleteAgent(_ *call, a *agent) (*reply, error) {
 	}
 	s.agents.remove(a)
 	return noContent(), nil
+}
+
+// knownConfig is an agent's config on a server that gives it a fixed shape.
+func (q Quirks) knownConfig(config object) object {
+	if q.UnknownConfigDropped {
+		config = slices.DeleteFunc(config, func(p property) bool {
+			return !slices.Contains([]string{"temperature", "top_p", "timeout_seconds"}, p.key)
+		})
+	}
+	if _, has := config.get("top_p"); q.ConfigDefaultsAdded && !has {
+		config = append(config, property{key: "top_p"})
+	}
+	return config
 }

@@ -120,6 +120,10 @@ type Quirks struct {
 	// NewerGateway gives the older API (without projects) all the features that the current one
 	// lists: attachments, the Idempotency-Key header, strict_model and original wiki sources.
 	NewerGateway bool `quirk:"newer-gateway,apart"`
+	// ConfigDefaultsAdded adds "top_p": null to an agent's config that lacks the key.
+	ConfigDefaultsAdded bool `quirk:"config-defaults-added,apart"`
+	// UnknownConfigDropped keeps only temperature, top_p and timeout_seconds of an agent's config.
+	UnknownConfigDropped bool `quirk:"unknown-config-dropped,apart"`
 	// MemberDeleteBlocked refuses to delete a member, rather than dropping it from its teams.
 	MemberDeleteBlocked bool `quirk:"member-delete-blocked,apart"`
 	// ToolDeleteBlocked refuses to delete a tool that an agent names.

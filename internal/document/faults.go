@@ -44,7 +44,7 @@ func (faults FaultsError) Error() string {
 	return text.String()
 }
 
-// Err sorts the faults and returns them as an error, or returns nil if there are none.
+// Err returns the faults as an error, sorted and without repeats, or nil if there are none.
 func (faults FaultsError) Err() error {
 	if len(faults) == 0 {
 		return nil
@@ -52,7 +52,12 @@ func (faults FaultsError) Err() error {
 	slices.SortStableFunc(faults, func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
-	return faults
+	seen := map[Fault]bool{}
+	return slices.DeleteFunc(faults, func(fault Fault) bool {
+		repeated := seen[fault]
+		seen[fault] = true
+		return repeated
+	})
 }
 
 // Quote shows a user's text in a message: escaped, and cut short if it is long.

@@ -13,6 +13,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/plaintext"
 )
 
@@ -49,7 +50,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (exitCode
 	case errors.Is(err, errFindings):
 		return exitFindings
 	default:
-		fmt.Fprintln(stderr, "Error:", plaintext.Diagnostic(err.Error()))
+		fmt.Fprintln(stderr, "Error:", plaintext.Clean(envaiclient.Explain(err)))
 		return exitError
 	}
 }

@@ -72,10 +72,6 @@ func crons(h *session.Handle) datasource.DataSource {
 }
 
 func readCrons(ctx context.Context, s *session.Session, model *cronsModel) error {
-	s, err := s.ForWorkspace(ctx, model.WorkspaceID)
-	if err != nil {
-		return err
-	}
 	all, err := s.Client.ListCrons(ctx, model.WorkspaceID, envaiclient.CronFilter{Status: model.Status.ValueString()})
 	model.Crons = each(all, newCron)
 	return err

@@ -1,6 +1,9 @@
 package envaiclient
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // adminCall starts a request that only a signed-in person can make, and that needs no project header.
 func (c *Client) adminCall(operation, route string, ids ...string) *request {
@@ -23,6 +26,11 @@ func (c *Client) CurrentUser(ctx context.Context) (User, error) {
 	return one[User](ctx, c, c.adminCall("getAuthenticatedUser", "GET /auth/me"))
 }
 
+// SignsInAs reports whether the login has this email address, in any letter case.
+func (c *Client) SignsInAs(email string) bool {
+	return c.HasLogin() && strings.EqualFold(strings.TrimSpace(c.config.Email), email)
+}
+
 // Company owns projects and pays for them.
 type Company struct {
 	ID   string `json:"id"`
@@ -36,7 +44,7 @@ func (c Company) key() string    { return c.ID }
 
 // ListCompanies returns every company that the signed-in person can see.
 func (c *Client) ListCompanies(ctx context.Context) ([]Company, error) {
-	return pages[Company](ctx, c, c.adminCall("listCompanies", "GET /companies"), 0)
+	return wholeList[Company](ctx, c, c.adminCall("listCompanies", "GET /companies"))
 }
 
 // GetCompany returns one company.

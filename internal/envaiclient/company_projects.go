@@ -27,7 +27,7 @@ func (f ProjectFields) body() any {
 
 // ListProjects returns the projects of a company that the signed-in person can see.
 func (c *Client) ListProjects(ctx context.Context, companyID string) ([]Project, error) {
-	return pages[Project](ctx, c, c.adminCall("listCompanyProjects", "GET /companies/{}/projects", companyID), 0)
+	return wholeList[Project](ctx, c, c.adminCall("listCompanyProjects", "GET /companies/{}/projects", companyID))
 }
 
 // GetProject returns one project. A project that the person cannot see is not found, like a deleted one.

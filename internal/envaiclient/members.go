@@ -19,7 +19,7 @@ func (m Member) key() string    { return m.UserID }
 
 // ListCompanyMembers returns every member of a company. Only its admins may read them.
 func (c *Client) ListCompanyMembers(ctx context.Context, companyID string) ([]Member, error) {
-	return pages[Member](ctx, c, c.adminCall("listCompanyMembers", "GET /companies/{}/members", companyID), 0)
+	return wholeList[Member](ctx, c, c.adminCall("listCompanyMembers", "GET /companies/{}/members", companyID))
 }
 
 // SetCompanyMemberRole changes a member's role.
@@ -35,7 +35,7 @@ func (c *Client) RemoveCompanyMember(ctx context.Context, companyID, userID stri
 
 // ListProjectMembers returns everybody who is assigned to a project. Only the company's admins may read them.
 func (c *Client) ListProjectMembers(ctx context.Context, projectID string) ([]Member, error) {
-	return pages[Member](ctx, c, c.adminCall("listProjectMembers", "GET /projects/{}/members", projectID), 0)
+	return wholeList[Member](ctx, c, c.adminCall("listProjectMembers", "GET /projects/{}/members", projectID))
 }
 
 // AssignProjectMember gives a member of the company access to a project.
@@ -57,6 +57,7 @@ type Invitation struct {
 	Status          string     `json:"status"`
 	ExpiresAt       *time.Time `json:"expires_at"`
 	InvitedByUserID string     `json:"invited_by_user_id"`
+	CreatedAt       time.Time  `json:"created_at"`
 	AcceptedUserID  string     `json:"accepted_user_id"`
 }
 
@@ -65,7 +66,7 @@ func (i Invitation) key() string    { return i.ID }
 
 // ListInvitations returns every invitation of a company, whatever its status.
 func (c *Client) ListInvitations(ctx context.Context, companyID string) ([]Invitation, error) {
-	return pages[Invitation](ctx, c, c.adminCall("listCompanyInvitations", "GET /companies/{}/invitations", companyID), 0)
+	return wholeList[Invitation](ctx, c, c.adminCall("listCompanyInvitations", "GET /companies/{}/invitations", companyID))
 }
 
 // Invite sends an invitation.

@@ -2,6 +2,7 @@ package envaiclient
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 )
@@ -10,6 +11,8 @@ const (
 	pageSize = 100
 	// maxPages ends a listing that a server would let run forever.
 	maxPages = 1000
+	// maxListings is how often wholeList reads a listing that keeps changing.
+	maxListings = 5
 )
 
 type page[T object] struct {
@@ -17,6 +20,7 @@ type page[T object] struct {
 	Meta struct {
 		CurrentPage int `json:"current_page"`
 		LastPage    int `json:"last_page"`
+		Total       int `json:"total"`
 	} `json:"meta"`
 }
 
@@ -31,28 +35,47 @@ type pagedObject interface {
 // pages reads a listing by page number, up to limit items if that is positive.
 // An item that a new one pushed on to the next page is returned once.
 func pages[T pagedObject](ctx context.Context, c *Client, r *request, limit int) ([]T, error) {
-	all, seen := []T{}, map[string]bool{}
+	all, _, err := readPages[T](ctx, c, r, limit)
+	return all, err
+}
+
+// wholeList reads every page of a listing in which a missing item means that it
+// is gone. Removing one item moves another to a page that was already read, so
+// it starts again if that may have happened.
+func wholeList[T pagedObject](ctx context.Context, c *Client, r *request) ([]T, error) {
+	for range maxListings {
+		if all, whole, err := readPages[T](ctx, c, r, 0); whole || err != nil {
+			return all, err
+		}
+	}
+	return nil, c.failure(r, errors.New("the listing kept changing while its pages were read; try again"))
+}
+
+// readPages also reports whether the totals on the pages show that no item was missed.
+func readPages[T pagedObject](ctx context.Context, c *Client, r *request, limit int) (all []T, whole bool, err error) {
+	all, seen, total, shrank := []T{}, map[string]bool{}, 0, false
 	r.param("per_page", strconv.Itoa(pageSize))
 	for number := 1; number <= maxPages; number++ {
 		reply, err := bare[page[T]](ctx, c, r.param("page", strconv.Itoa(number)))
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		if reply.Meta.CurrentPage != number {
-			return nil, c.failure(r, fmt.Errorf("asked for page %d and got page %d", number, reply.Meta.CurrentPage))
+			return nil, false, c.failure(r, fmt.Errorf("asked for page %d and got page %d", number, reply.Meta.CurrentPage))
 		}
+		shrank, total = shrank || reply.Meta.Total < total, reply.Meta.Total
 		for _, item := range reply.Data {
 			if seen[item.key()] {
 				continue
 			}
 			seen[item.key()] = true
 			if all = append(all, item); len(all) == limit {
-				return all, nil
+				return all, false, nil
 			}
 		}
 		if number >= reply.Meta.LastPage {
-			return all, nil
+			return all, number == 1 || !shrank && len(all) >= total, nil
 		}
 	}
-	return nil, c.failure(r, fmt.Errorf("the listing is longer than the limit of %d items", maxPages*pageSize))
+	return nil, false, c.failure(r, fmt.Errorf("the listing is longer than the limit of %d items", maxPages*pageSize))
 }

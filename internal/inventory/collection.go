@@ -20,6 +20,9 @@ var ErrGone = errors.New("the object does not exist")
 // ErrEnded is the ErrGone of an object that the server still shows, as revoked or withdrawn.
 var ErrEnded = fmt.Errorf("%w any more", ErrGone)
 
+// ErrExpired is the ErrEnded of an object that ran out by itself, which is not drift.
+var ErrExpired = fmt.Errorf("%w, because it has expired", ErrEnded)
+
 // maxDirectReads is how many objects of a kind are read one by one before the run
 // turns to the list, which in a large project is a large download.
 const maxDirectReads = 5
@@ -27,10 +30,12 @@ const maxDirectReads = 5
 // endpoints is how the API serves one kind of object.
 type endpoints[T any] struct {
 	list func(context.Context) ([]T, error)               // nil if the kind has none; name is then key
-	get  func(ctx context.Context, key string) (T, error) // nil if the kind has none
+	get  func(ctx context.Context, key string) (T, error) // nil if the kind has none; may return ErrGone
 	key  func(T) string                                   // what the API addresses an object by
 	name func(T) string                                   // what is known of it before it is created
 	dead func(T) bool                                     // optional: still served, but over for good
+	// expired is optional: still served, but past its date.
+	expired func(T) bool
 
 	uniqueNames bool
 	// confirmReachable, if set, shows that the API and the project are there.
@@ -126,7 +131,7 @@ func (c *Collection[T]) fetch(ctx context.Context, key string) (T, error) {
 	}
 
 	object, err := c.get(ctx, key)
-	if err != nil && !envaiclient.IsNotFound(err) {
+	if err != nil && !envaiclient.IsNotFound(err) && !errors.Is(err, ErrGone) {
 		return none, err
 	}
 	found := entry[T]{object: object, absent: err != nil, at: asked}
@@ -255,6 +260,8 @@ func (c *Collection[T]) unwrap(known entry[T]) (T, error) {
 		return none, ErrGone
 	case c.dead != nil && c.dead(known.object):
 		return none, ErrEnded
+	case c.expired != nil && c.expired(known.object):
+		return none, ErrExpired
 	}
 	return known.object, nil
 }

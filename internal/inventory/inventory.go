@@ -23,9 +23,9 @@ type Inventory struct {
 	Skills     *Collection[envaiclient.Skill]
 
 	client      *envaiclient.Client
-	chats       perWorkspace[envaiclient.Chat]
-	files       perWorkspace[File]
-	wikiSources perWorkspace[envaiclient.WikiSource]
+	chats       collections[envaiclient.Chat]
+	files       collections[File]
+	wikiSources collections[envaiclient.WikiSource]
 
 	temporaryKeys temporaryKeys
 	catalog       catalog
@@ -133,19 +133,20 @@ func (i *Inventory) WikiSources(workspaceID string) *Collection[envaiclient.Wiki
 	})
 }
 
-type perWorkspace[T any] struct {
-	mu          sync.Mutex
-	collections map[string]*Collection[T]
+// collections has a collection for each parent, such as a workspace or a company.
+type collections[T any] struct {
+	mu       sync.Mutex
+	byParent map[string]*Collection[T]
 }
 
-func (p *perWorkspace[T]) of(workspaceID string, api endpoints[T]) *Collection[T] {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.collections == nil {
-		p.collections = map[string]*Collection[T]{}
+func (c *collections[T]) of(parentID string, api endpoints[T]) *Collection[T] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byParent == nil {
+		c.byParent = map[string]*Collection[T]{}
 	}
-	if p.collections[workspaceID] == nil {
-		p.collections[workspaceID] = newCollection(api)
+	if c.byParent[parentID] == nil {
+		c.byParent[parentID] = newCollection(api)
 	}
-	return p.collections[workspaceID]
+	return c.byParent[parentID]
 }

@@ -111,6 +111,17 @@ func (s *Server) AcceptInvitation(email string) (Person, error) {
 	return invitee.exported(), nil
 }
 
+// ExpireInvitations moves the expiry of every invitation into the past, by any client's clock too.
+func (s *Server) ExpireInvitations() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, co := range s.companies {
+		for _, inv := range co.invitations {
+			inv.expiresAt = epoch
+		}
+	}
+}
+
 // AddCron schedules an hourly prompt in a chat, as an agent would, and returns the cron's id.
 // The cron is active for 30 days.
 func (s *Server) AddCron(chatID, prompt string) string {

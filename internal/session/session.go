@@ -16,9 +16,11 @@ import (
 // provider anew to plan and to apply. [Session.ForProject] copies it, so
 // whatever all projects share must be behind a pointer.
 type Session struct {
-	Client      *envaiclient.Client
-	Inventory   *inventory.Inventory
-	FailOnDrift bool
+	Client    *envaiclient.Client
+	Inventory *inventory.Inventory
+	// Administration is the same for all projects.
+	Administration *inventory.Administration
+	FailOnDrift    bool
 	// ReportOnly is set by ENVAI_REPORT_ONLY, for a plan that is only read. The
 	// client then refuses to write, so nothing needs to stop the plan.
 	ReportOnly bool
@@ -30,6 +32,7 @@ type Session struct {
 func New(client *envaiclient.Client) *Session {
 	s := &Session{Client: client, Inventory: inventory.New(client)}
 	s.projects = &projects{defaultSession: s}
+	s.Administration = inventory.NewAdministration(client, s)
 	return s
 }
 

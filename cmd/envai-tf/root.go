@@ -23,6 +23,8 @@ attention, and 1 when it could not do its work.`,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		newDriftCommand(),
+		newPullCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -88,6 +88,14 @@ func (r *reader) markdownAgent(file, text string) (Agent, document.Field) {
 	return agent, entry
 }
 
+// SplitMarkdown returns the two parts of a Markdown agent, with LF line endings.
+// Only the closing line of --- is in neither.
+func SplitMarkdown(text string) (frontMatter, body string, err error) {
+	var r reader
+	frontMatter, body, _ = splitMarkdown(r.faults.Root(""), text)
+	return frontMatter, body, r.faults.Err()
+}
+
 // splitMarkdown cuts a file at its second fence. The front matter keeps the
 // first, which is YAML too, so that its lines are the file's.
 func splitMarkdown(file document.Field, text string) (frontMatter, body string, ok bool) {

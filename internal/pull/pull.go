@@ -1,0 +1,103 @@
+// Package pull writes changes that were made on the server into the files that
+// the values came from. It never writes to the server or to the state.
+//
+// It plans, finds the source of each changed value, merges the change with any
+// unapplied edit, edits the files, and plans again to check its work.
+package pull
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/tfconfig"
+	"terraform-provider-envai/internal/tfplan"
+)
+
+// Options say what to pull.
+type Options struct {
+	CLI tfplan.CLI
+	// Addresses are resources, instances or modules. None means everything.
+	Addresses []string
+	// DryRun writes no file, and so cannot check the edits.
+	DryRun bool
+	// WithClient runs work with a client. It is called only when the plan does not have all that is needed.
+	WithClient func(ctx context.Context, work func(*envaiclient.Client) error) error
+}
+
+// puller holds what one run knows.
+type puller struct {
+	Options
+	plan   *tfplan.Plan
+	config *tfconfig.Config
+	// changes has the outside changes of all resources, also of those that were
+	// not selected, because those can share a file with one that was.
+	changes []*change
+}
+
+// Run pulls the outside changes. After an error, every source file is as it was.
+func Run(ctx context.Context, options Options) (*Report, error) {
+	p := puller{Options: options}
+	var err error
+	if p.plan, err = p.CLI.Plan(ctx); err != nil {
+		return nil, err
+	}
+	for _, address := range p.Addresses {
+		if !slices.ContainsFunc(p.plan.Resources, func(r *tfplan.Resource) bool { return r.IsEnvai() && contains(address, r) }) {
+			return nil, fmt.Errorf("there is no Envai resource at the address %s; `terraform state list` shows the addresses", address)
+		}
+	}
+	if err := p.findChanges(ctx); err != nil {
+		return nil, err
+	}
+	report := &Report{DryRun: p.DryRun}
+	if slices.ContainsFunc(p.changes, func(c *change) bool { return c.selected }) {
+		if err := p.pull(ctx, report); err != nil {
+			return nil, err
+		}
+	}
+	p.addOutcomes(report)
+	return report, nil
+}
+
+func (p *puller) pull(ctx context.Context, report *Report) (err error) {
+	isOpenTofu := sync.OnceValues(func() (bool, error) { return p.CLI.IsOpenTofu(ctx) })
+	if p.config, err = tfconfig.Load(p.CLI.Dir, p.plan, isOpenTofu); err != nil {
+		return err
+	}
+	if err := p.fetchFiles(ctx); err != nil {
+		return err
+	}
+	edits := p.planEdits()
+
+	files := newWorkingCopy(p.config)
+	checker := checker{puller: p, files: files}
+	err = checker.keepWhatWorks(ctx, edits)
+	if err == nil && p.DryRun {
+		report.Diff = files.diff(checker.keptFiles)
+		return nil
+	}
+	if err == nil {
+		err = p.saveServerValues()
+	}
+	if err != nil {
+		return errors.Join(err, files.write(nil))
+	}
+	report.KnockOn = checker.knockOn
+	return nil
+}
+
+// contains reports whether an address is the resource's own, or that of its block or of a module above it.
+func contains(address string, resource *tfplan.Resource) bool {
+	rest, ok := strings.CutPrefix(resource.Address, address)
+	isModule := len(address) <= len(resource.Module)
+	return ok && (rest == "" || rest[0] == '[' || rest[0] == '.' && isModule && address != "module")
+}
+
+func (p *puller) isSelected(resource *tfplan.Resource) bool {
+	return len(p.Addresses) == 0 || slices.ContainsFunc(p.Addresses, func(address string) bool { return contains(address, resource) })
+}

@@ -1,0 +1,71 @@
+package pull
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// SaveDir is the directory in the root module that gets the server's values of the changes that are left.
+const SaveDir = ".envai-pull"
+
+// saveServerValues saves what a person needs to finish the changes that are left.
+// Files of earlier runs stay: after an apply they can be the only copy of an edit.
+func (p *puller) saveServerValues() error {
+	// A root keeps a link from leading the files out of the module.
+	root, err := os.OpenRoot(p.config.Dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+
+	for _, c := range p.changes {
+		if !c.selected || c.left == nil || c.server == nil || c.resource.IsSensitive(c.attribute) {
+			continue
+		}
+		text, extension := c.serverText()
+		c.savedAs = path.Join(SaveDir, fileName(c.slot)+extension)
+		err := errors.Join(
+			root.MkdirAll(SaveDir, 0o700),
+			root.WriteFile(path.Join(SaveDir, ".gitignore"), []byte("*\n"), 0o600),
+			root.WriteFile(c.savedAs, []byte(text), 0o600))
+		if err != nil {
+			return fmt.Errorf("cannot save the server's value: %w", err)
+		}
+	}
+	return nil
+}
+
+func (c *change) serverText() (text, extension string) {
+	if c.file != "" {
+		return c.fileText, ".txt"
+	}
+	if text, ok := c.server.(string); ok {
+		return text, ".txt"
+	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(c.server) // it was decoded from JSON
+	return out.String(), ".json"
+}
+
+var unsafeInName = regexp.MustCompile(`[^a-z0-9_.-]+`)
+
+// fileName is safe on every file system. If it had to change the address, a hash keeps it distinct.
+func fileName(at slot) string {
+	const maxLength = 150
+	name := strings.TrimSuffix(at.address+"."+at.attribute+"."+at.file, ".")
+	safe := unsafeInName.ReplaceAllString(strings.ToLower(name), "_")
+	if safe == name && len(name) <= maxLength {
+		return name
+	}
+	hash := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%.*s.%x", maxLength, safe, hash[:4])
+}

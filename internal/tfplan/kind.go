@@ -1,0 +1,113 @@
+package tfplan
+
+import (
+	"encoding/json"
+	"maps"
+	"math/big"
+	"reflect"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+
+	"terraform-provider-envai/internal/rules"
+)
+
+// Kind says how the values of an attribute are compared, shown and merged.
+type Kind int
+
+// The kinds of attribute.
+const (
+	// Exact values are the same only when they are equal.
+	Exact Kind = iota
+	// Prose is text whose line endings and outer white space do not matter.
+	Prose
+	// FileText is text whose line endings and byte order mark do not matter.
+	FileText
+	// JSON is a string that holds a JSON value.
+	JSON
+	// ToolNames is a set of strings.
+	ToolNames
+	// Members is a team's list of agent_id and role.
+	Members
+	// FileHashes is a directory's map of relative path to SHA-256.
+	FileHashes
+)
+
+// storedAttributes lists, for each resource type, the attributes that a person
+// or an agent can edit on the server.
+var storedAttributes = map[string]map[string]Kind{
+	"envai_agent": {
+		"name": Prose, "mode": Exact, "system_prompt": Prose, "description": Prose, "model": Prose,
+		"tools_enabled": ToolNames, "external_tools_enabled": ToolNames, "permissions": JSON, "config": JSON,
+		"can_write_knowledge": Exact, "can_write_skills": Exact,
+	},
+	"envai_tool":                {"name": Exact, "description": Prose, "parameters": JSON, "timeout_seconds": Exact},
+	"envai_team":                {"name": Prose, "description": Prose, "orchestrator_id": Exact, "members": Members},
+	"envai_skill":               {"name": Exact, "description": Prose, "content": FileText},
+	"envai_workspace":           {"name": Prose, "metadata": JSON},
+	"envai_workspace_file":      {"content": FileText},
+	"envai_workspace_directory": {"files": FileHashes},
+}
+
+// Kind returns the kind of one of the resource's attributes.
+func (r *Resource) Kind(name string) Kind { return storedAttributes[r.Type][name] }
+
+// Stored returns the sorted names of the attributes that can be edited on the server.
+func (r *Resource) Stored() []string { return slices.Sorted(maps.Keys(storedAttributes[r.Type])) }
+
+// Same reports whether two values differ at most in ways that are no change.
+func (k Kind) Same(a, b any) bool { return SameJSON(k.Normalize(a), k.Normalize(b)) }
+
+// Normalize removes from a value what is no change. JSON is returned decoded.
+func (k Kind) Normalize(value any) any {
+	switch value := value.(type) {
+	case string:
+		switch k {
+		case Prose:
+			return rules.CleanText(value)
+		case FileText:
+			return rules.UnifyFile(value)
+		case JSON:
+			if decoded, err := rules.DecodeJSON([]byte(value)); err == nil {
+				return decoded
+			}
+		}
+	case []any:
+		if k == Members {
+			members := make([]any, len(value))
+			for i, item := range value {
+				member, _ := item.(map[string]any)
+				members[i] = map[string]any{"agent_id": member["agent_id"], "role": Prose.Normalize(member["role"])}
+			}
+			return members
+		}
+	}
+	return value
+}
+
+// SameJSON compares decoded JSON as Terraform sees it: numbers by value, and
+// strings with their accents composed.
+func SameJSON(a, b any) bool {
+	switch a := a.(type) {
+	case map[string]any:
+		other, ok := b.(map[string]any)
+		return ok && maps.EqualFunc(a, other, SameJSON)
+	case []any:
+		other, ok := b.([]any)
+		return ok && slices.EqualFunc(a, other, SameJSON)
+	case string:
+		other, ok := b.(string)
+		return ok && (a == other || norm.NFC.String(a) == norm.NFC.String(other))
+	case json.Number:
+		other, ok := b.(json.Number)
+		return ok && (a == other || sameNumber(a, other))
+	}
+	return reflect.DeepEqual(a, b)
+}
+
+func sameNumber(a, b json.Number) bool {
+	const precision = 512 // as Terraform reads numbers
+	x, _, errA := big.ParseFloat(a.String(), 10, precision, big.ToNearestEven)
+	y, _, errB := big.ParseFloat(b.String(), 10, precision, big.ToNearestEven)
+	return errA == nil && errB == nil && x.Cmp(y) == 0
+}

@@ -47,7 +47,15 @@ func (agentKind) Create(ctx context.Context, s *session.Session, write lifecycle
 }
 
 func (agentKind) Update(ctx context.Context, s *session.Session, write lifecycle.Write[models.Agent, envaiclient.Agent]) (envaiclient.Agent, error) {
-	return s.Client.UpdateAgent(ctx, write.Prior.ID.ValueString(), write.Changes.Fields())
+	id, fields := write.Prior.ID.ValueString(), write.Changes.Fields()
+	if fields.ToolsEnabled != nil || fields.ExternalToolsEnabled != nil {
+		// A tool in the list may have settings that the configuration cannot express.
+		var err error
+		if fields.StoredTools, err = s.Client.GetToolReferences(ctx, id); err != nil {
+			return envaiclient.Agent{}, err
+		}
+	}
+	return s.Client.UpdateAgent(ctx, id, fields)
 }
 
 func (agentKind) Prefetch(ctx context.Context, s *session.Session, agent *models.Agent) {

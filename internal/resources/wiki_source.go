@@ -3,6 +3,7 @@ package resources
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -21,6 +22,8 @@ import (
 )
 
 const (
+	wikiSourceType = "envai_wiki_source"
+
 	processingConvert  = "convert"
 	processingOriginal = "original"
 )
@@ -34,11 +37,13 @@ type wikiSourceModel struct {
 	Timeouts     timeouts.Value `tfsdk:"timeouts"`
 }
 
-type wikiSourceKind struct{}
+type wikiSourceKind struct {
+	listings sync.Map // by workspace id; see uploaded
+}
 
-func (wikiSourceKind) Describe() lifecycle.Description {
+func (*wikiSourceKind) Describe() lifecycle.Description {
 	return lifecycle.Description{
-		TypeName:        "envai_wiki_source",
+		TypeName:        wikiSourceType,
 		Noun:            "wiki source",
 		Schema:          wikiSourceSchema(),
 		Identity:        []string{"workspace_id", "id"},
@@ -48,20 +53,20 @@ func (wikiSourceKind) Describe() lifecycle.Description {
 	}
 }
 
-func (wikiSourceKind) Collection(s *session.Session, source *wikiSourceModel) *inventory.Collection[envaiclient.WikiSource] {
+func (*wikiSourceKind) Collection(s *session.Session, source *wikiSourceModel) *inventory.Collection[envaiclient.WikiSource] {
 	return s.Inventory.WikiSources(source.WorkspaceID.ValueString())
 }
 
-func (wikiSourceKind) Model(source envaiclient.WikiSource) wikiSourceModel {
+func (*wikiSourceKind) Model(source envaiclient.WikiSource) wikiSourceModel {
 	return wikiSourceModel{ID: types.StringValue(source.FileID), WorkspaceID: types.StringValue(source.WorkspaceID)}
 }
 
-func (wikiSourceKind) Delete(ctx context.Context, s *session.Session, source *wikiSourceModel) error {
+func (*wikiSourceKind) Delete(ctx context.Context, s *session.Session, source *wikiSourceModel) error {
 	_, err := s.Client.WithdrawWikiSource(ctx, source.WorkspaceID.ValueString(), source.ID.ValueString())
 	return err
 }
 
-func (wikiSourceKind) FillImported(_ envaiclient.WikiSource, model *wikiSourceModel) {
+func (*wikiSourceKind) FillImported(_ envaiclient.WikiSource, model *wikiSourceModel) {
 	model.Timeouts.Object = types.ObjectNull(map[string]attr.Type{"create": types.StringType})
 }
 
@@ -74,7 +79,7 @@ func wikiSourceSchema() schema.Schema {
 
 	return schema.Schema{
 		MarkdownDescription: "A document uploaded to a workspace's wiki. Creating it waits for the conversion, which is billed " +
-			"for PDF, DOCX and audio; the `envai_wiki_sync` action then indexes it. Destroying it withdraws it at once, " +
+			"for PDF, DOCX and audio; `envai_wiki_sync` then indexes it. Destroying it withdraws it at once, " +
 			"and the next sync deletes it. If the conversion fails, so does the apply, and the next apply replaces it.\n\n" +
 			"A plan approves the file's bytes. If they change before the apply, it fails, and neither uploads them nor " +
 			"withdraws the source that they were to replace: make a new plan. For a new source, or under " +
@@ -83,16 +88,17 @@ func wikiSourceSchema() schema.Schema {
 			"A replacement withdraws the old source first, so that one sync indexes the new and deletes the old. " +
 			"With `create_before_destroy` the old one stays until the new one is converted.\n\n" +
 			"The server keeps no hash, so an imported source is taken to be the configured file; " +
-			"the plan warns if their sizes differ.",
+			"the plan warns if their sizes differ. It also warns, with an `import` block, " +
+			"before it uploads a file whose name and size the workspace already lists.",
 		Attributes: map[string]schema.Attribute{
 			"id":           idAttribute("The source's `file_id`."),
 			"workspace_id": workspaceIDAttribute(),
 			"source": requiredString("The local file: MD, TXT, CSV, XLSX, PDF, DOCX, MP3 or MP4, of at most 1 GB. "+
-				"New bytes replace the source; a new path alone does not.",
+				"New bytes replace the source. The same bytes at another path are no change, so the state keeps the first path.",
 				validators.WikiSourceName),
 			"processing": schema.StringAttribute{
 				MarkdownDescription: "`convert` (the default) turns it into Markdown; `original` keeps it as it is, " +
-					"and needs the current API. Changing it replaces the source.",
+					"and needs a server with the feature `wiki_original_sources`. Changing it replaces the source.",
 				Optional:   true,
 				Computed:   true,
 				Default:    stringdefault.StaticString(processingConvert),
@@ -106,7 +112,7 @@ func wikiSourceSchema() schema.Schema {
 
 // ModifyPlan hashes the file. The server keeps no hash, so an imported
 // source takes the configured file's without being replaced.
-func (wikiSourceKind) ModifyPlan(_ context.Context, change *lifecycle.Change[wikiSourceModel]) {
+func (*wikiSourceKind) ModifyPlan(_ context.Context, change *lifecycle.Change[wikiSourceModel]) {
 	planned := change.Planned
 	if planned.Source.IsNull() {
 		return // imported, and under ignore_changes
@@ -130,6 +136,10 @@ func (wikiSourceKind) ModifyPlan(_ context.Context, change *lifecycle.Change[wik
 	if change.Writes("processing") {
 		change.Replace("processing")
 	}
+	// The same bytes at another path are no change: each checkout has its own absolute paths.
+	if !change.Replaces() && !change.Prior.Source.IsNull() {
+		planned.Source = change.Prior.Source
+	}
 }
 
 func explainUnreadable(err error, uploaded bool) string {
@@ -145,7 +155,10 @@ func isJustImported(change *lifecycle.Change[wikiSourceModel]) bool {
 	return change.Prior != nil && change.Prior.SourceSHA256.IsNull()
 }
 
-func (wikiSourceKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[wikiSourceModel]) {
+func (k *wikiSourceKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[wikiSourceModel]) {
+	if change.Prior == nil {
+		k.warnOfSecondUpload(ctx, s, change)
+	}
 	if change.Prior == nil && change.Planned.Processing.ValueString() == processingOriginal {
 		if err := s.Client.CheckWikiOriginals(ctx); envaiclient.IsUnsupported(err) {
 			change.Diagnostics.AddAttributeError(path.Root("processing"), "This server converts every wiki source", err.Error())

@@ -12,7 +12,7 @@ import (
 )
 
 // DescribeSuccessor gives the hash and the path of the file that the plan will upload.
-func (wikiSourceKind) DescribeSuccessor(planned *wikiSourceModel) string {
+func (*wikiSourceKind) DescribeSuccessor(planned *wikiSourceModel) string {
 	if !values.IsKnown(planned.SourceSHA256) {
 		return ""
 	}
@@ -20,7 +20,7 @@ func (wikiSourceKind) DescribeSuccessor(planned *wikiSourceModel) string {
 }
 
 // BeforeDelete keeps a source whose replacement cannot be uploaded.
-func (wikiSourceKind) BeforeDelete(_ context.Context, _ *session.Session, deletion lifecycle.Deletion[wikiSourceModel, envaiclient.WikiSource]) error {
+func (*wikiSourceKind) BeforeDelete(_ context.Context, _ *session.Session, deletion lifecycle.Deletion[wikiSourceModel, envaiclient.WikiSource]) error {
 	plannedDigest, path, isReplaced := strings.Cut(deletion.Successor, " ")
 	if !isReplaced {
 		return nil

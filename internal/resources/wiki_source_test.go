@@ -259,8 +259,12 @@ func TestAccWikiSourceInterrupted(t *testing.T) {
 	site.wantSources()
 
 	site.Write("a.mp4", "one")
-	interruptAt(sandbox.Fault{AfterWrite: true, Effect: sandbox.Drop}, "Stopping operation")
+	interruptAt(sandbox.Fault{AfterWrite: true}, "Stopping operation")
 	site.tryDestroy().Expect(t, 0, "1 destroyed")
+	site.wantSources("outbox: one")
+
+	// An upload that was refused is not sent again after the interrupt.
+	interruptAt(sandbox.Fault{Status: 429, RetryAfter: "2"}, "Stopping operation")
 	site.wantSources("outbox: one")
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -20,19 +21,19 @@ const defaultConversionTime = 20 * time.Minute
 
 // CreateOnce takes a new idempotency key each time. One made from the
 // bytes would bring back a source that was withdrawn.
-func (wikiSourceKind) CreateOnce(ctx context.Context, s *session.Session, write lifecycle.Write[wikiSourceModel, envaiclient.WikiSource]) (envaiclient.WikiSource, error) {
+func (*wikiSourceKind) CreateOnce(ctx context.Context, s *session.Session, write lifecycle.Write[wikiSourceModel, envaiclient.WikiSource]) (envaiclient.WikiSource, error) {
 	planned := write.Planned
 	// Ctrl-C stops a long upload. But once the server may have all of it, only
 	// the reply can tell the source's id, so from there on it is waited for.
-	sending, abort := context.WithCancel(context.WithoutCancel(ctx))
+	sending, abort := context.WithCancel(envaiclient.AwaitReply(ctx))
 	defer abort()
-	commit := sync.OnceValue(context.AfterFunc(ctx, abort)) // false if Ctrl-C came first
+	finishSending := sync.OnceValue(context.AfterFunc(ctx, abort)) // false if Ctrl-C came first
 
 	upload, err := localUpload(planned.Source.ValueString(), func(sha256 string) error {
 		switch {
 		case sha256 != planned.SourceSHA256.ValueString():
 			return errFileChanged
-		case !commit():
+		case !finishSending():
 			return ctx.Err()
 		}
 		return nil
@@ -42,7 +43,7 @@ func (wikiSourceKind) CreateOnce(ctx context.Context, s *session.Session, write 
 	}
 	source, err := s.Client.UploadWikiSource(sending, planned.WorkspaceID.ValueString(), upload, planned.Processing.ValueString(), rand.Text())
 	switch {
-	case err != nil && !commit():
+	case err != nil && !finishSending():
 		err = errors.New("the upload was interrupted, and nothing is stored")
 	case envaiclient.IsOutcomeUnknown(err):
 		err = fmt.Errorf("%w\n\nThe upload may have been stored. Look for a source named %q in the workspace's /wiki/raw; "+
@@ -58,7 +59,7 @@ func (wikiSourceKind) CreateOnce(ctx context.Context, s *session.Session, write 
 }
 
 // AfterCreate waits for the conversion.
-func (wikiSourceKind) AfterCreate(ctx context.Context, s *session.Session, model *wikiSourceModel) (string, error) {
+func (*wikiSourceKind) AfterCreate(ctx context.Context, s *session.Session, model *wikiSourceModel) (string, error) {
 	limit, _ := model.Timeouts.Create(ctx, defaultConversionTime) // validated with the configuration
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it is not converted after timeouts.create (%s)", limit))
 	defer cancel()
@@ -83,12 +84,18 @@ func (wikiSourceKind) AfterCreate(ctx context.Context, s *session.Session, model
 	return "", fmt.Errorf("%w.\n\nThe source is in the state, tainted: the next apply replaces it, and a destroy withdraws it", err)
 }
 
+// mayPass reports whether a later poll may succeed. Giving up would cost a second upload.
+func mayPass(err error) bool {
+	refusal, ok := errors.AsType[*envaiclient.APIError](err)
+	return envaiclient.IsTransient(err) || ok && refusal.Status >= http.StatusInternalServerError
+}
+
 // pollConversion returns nil once the source is converted, and a permanent error if it never will be.
 func pollConversion(ctx context.Context, client *envaiclient.Client, model *wikiSourceModel) error {
 	source, err := client.GetWikiSource(ctx, model.WorkspaceID.ValueString(), model.ID.ValueString())
 	reason := client.Printable(source.Conversion.ErrorCode)
 	switch {
-	case envaiclient.IsTransient(err):
+	case mayPass(err):
 		return err
 	case err != nil:
 		return backoff.Permanent(err)

@@ -93,11 +93,15 @@ var (
 	escapeTemplates = strings.NewReplacer("${", "$${", "%{", "%%{")
 )
 
-// importBlock guesses the address from the name: a provider is never told it.
 func (r *managed[M, O]) importBlock(model *M, key string) string {
+	return ImportBlock(r.description.TypeName, r.nameOf(model), r.importID(model, key))
+}
+
+// ImportBlock writes an import block for a message. It guesses the address from
+// the name, because a provider is never told it.
+func ImportBlock(typeName, name, importID string) string {
 	return fmt.Sprintf("  import {\n    to = %s.%s # this resource's address\n    id = %s\n  }",
-		r.description.TypeName, notInLabel.ReplaceAllString(r.nameOf(model), "_"),
-		escapeTemplates.Replace(strconv.Quote(r.importID(model, key))))
+		typeName, notInLabel.ReplaceAllString(name, "_"), escapeTemplates.Replace(strconv.Quote(importID)))
 }
 
 // shellQuote makes text one word of a command that the user may paste.

@@ -15,33 +15,32 @@ const detachFirst = "Take it out of there first. Terraform destroys a removed ob
 
 func isBlocked(err error) bool { return envaiclient.IsValidation(err) || envaiclient.IsConflict(err) }
 
-// explainBlock adds to a refused delete who blocks it, and the way out. If
-// findBlockers cannot read them, the refusal speaks for itself.
+// forgetAdvice is the way out of every refused delete.
+const forgetAdvice = "To leave it on the server and stop managing it, use `terraform state rm`"
+
+// explainBlock adds to a refused delete what blocks it, and the way out.
 func explainBlock(err error, wayOut string, findBlockers func() []string) error {
 	if !isBlocked(err) {
 		return err
 	}
 	blockers := findBlockers()
 	if len(blockers) == 0 {
-		return err
+		return fmt.Errorf("%w\n\nThe provider could not find what blocks it. Try again later. %s", err, forgetAdvice)
 	}
-	const most = 20
-	if len(blockers) > most {
-		blockers = append(blockers[:most], fmt.Sprintf("%d more", len(blockers)-most))
+	return fmt.Errorf("%w\n\nIt is still used by:\n%s\n\n%s", err, listBlockers(blockers), wayOut)
+}
+
+const maxBlockersShown = 20
+
+func listBlockers(blockers []string) string {
+	list := "  " + strings.Join(blockers[:min(len(blockers), maxBlockersShown)], "\n  ")
+	if more := len(blockers) - maxBlockersShown; more > 0 {
+		list += fmt.Sprintf("\n  %d more", more)
 	}
-	return fmt.Errorf("%w\n\nIt is still used by:\n  %s\n\n%s", err, strings.Join(blockers, "\n  "), wayOut)
+	return list
 }
 
 func describe(noun, name, id string) string { return fmt.Sprintf("%s %q (%s)", noun, name, id) }
-
-// explainBusy adds the way out to a refused delete of a workspace or a chat.
-func explainBusy(err error) error {
-	if !envaiclient.IsConflict(err) {
-		return err
-	}
-	return fmt.Errorf("%w\n\nA running turn or an active cron holds it. Wait for the turn or cancel it, "+
-		"or have the cron deleted, and destroy again", err)
-}
 
 // isOperations65 reports whether the server is known to be of the older generation.
 func isOperations65(ctx context.Context, s *session.Session) bool {

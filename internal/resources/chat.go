@@ -49,22 +49,32 @@ func (chatKind) Create(ctx context.Context, s *session.Session, write lifecycle.
 
 func (chatKind) Delete(ctx context.Context, s *session.Session, chat *chatModel) error {
 	if isOperations65(ctx, s) {
-		return lifecycle.LeftBehindError("The 65-operation API cannot delete a chat.")
+		return lifecycle.LeftBehindError("The older API (without projects) cannot delete a chat.")
 	}
-	return explainBusy(s.Client.DeleteChat(ctx, chat.WorkspaceID.ValueString(), chat.ID.ValueString()))
+	workspaceID, id := chat.WorkspaceID.ValueString(), chat.ID.ValueString()
+	return explainBusy(ctx, s, s.Client.DeleteChat(ctx, workspaceID, id), workspaceID, id)
 }
 
-func (chatKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[chatModel]) {
+// CheckDelete warns of the crons that will block the delete.
+func (chatKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[chatModel]) {
+	workspaceID, id := change.Prior.WorkspaceID.ValueString(), change.Prior.ID.ValueString()
+	warnOfRefusal(change.Diagnostics, "chat "+id, activeCrons(ctx, s, workspaceID, id), cronWayOut(workspaceID))
+}
+
+func (k chatKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[chatModel]) {
+	if change.Replaces() {
+		k.CheckDelete(ctx, s, change)
+	}
 	if change.Prior == nil && isOperations65(ctx, s) {
 		change.Diagnostics.AddWarning("This chat can never be deleted",
-			"The 65-operation API cannot delete a chat, nor a team that has one. Once it is made, its team is permanent.")
+			"The older API (without projects) cannot delete a chat, nor a team that has one. Once it is made, its team is permanent.")
 	}
 }
 
 func chatSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A lasting conversation with a team. Destroying or replacing it deletes its history. " +
-			"The 65-operation API cannot delete a chat, so there a destroy only forgets it, and its team cannot be deleted.",
+			"The older API (without projects) cannot delete a chat, so there a destroy only forgets it, and its team cannot be deleted.",
 		Attributes: map[string]schema.Attribute{
 			"id":           idAttribute("The chat's id."),
 			"workspace_id": workspaceIDAttribute(),

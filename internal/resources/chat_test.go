@@ -24,7 +24,7 @@ func (s *contentSite) chatTeams() map[string]int {
 	return teams
 }
 
-// It stays off live servers, where the 65-operation API would keep its teams for good.
+// It stays off live servers, where the older API would keep its teams for good.
 func TestAccChatLifecycle(t *testing.T) {
 	t.Parallel()
 	acctest.EachSandbox(t, func(t *testing.T, env *acctest.Env) {
@@ -52,7 +52,7 @@ import {
 			contentEqual(t, "chats by team", map[string]int{second: 1}, site.chatTeams())
 			return
 		}
-		replaced.Expect(t, 0, "without deleting it", "65-operation", chats[0].ID, chats[1].ID)
+		replaced.Expect(t, 0, "without deleting it", "older API", chats[0].ID, chats[1].ID)
 		contentEqual(t, "chats by team", map[string]int{first: 2, second: 1}, site.chatTeams())
 	})
 }

@@ -58,7 +58,7 @@ func teamSchema() schema.Schema {
 	agentID := validators.IDOf("envai_agent", rules.AgentID)
 	return schema.Schema{
 		MarkdownDescription: "A team: an orchestrator and the agents it may delegate to. " +
-			"The server will not delete a team that has chats.",
+			"The server will not delete a team that has chats, and the plan warns of those that it does not delete.",
 		Attributes: map[string]schema.Attribute{
 			"id":              idAttribute("The team's id."),
 			"name":            nameAttribute("Unique among the project's teams."),
@@ -102,24 +102,24 @@ func (teamKind) Delete(ctx context.Context, s *session.Session, team *models.Tea
 		return struct{}{}, err
 	}, backoff.WithMaxElapsedTime(chatCleanupTime))
 
-	wayOut := "Delete those chats or their workspaces first. If this destroy removes the workspace too, " +
-		"give the workspace depends_on for this team, so that it goes first."
-	if isOperations65(ctx, s) {
-		wayOut = "This server cannot delete chats, so it will never delete the team. " +
-			"Stop managing it with a `removed` block or `terraform state rm`."
-	}
-	return explainBlock(err, wayOut, func() []string { return chatsOf(ctx, s, id) })
+	return explainBlock(err, teamWayOut(ctx, s), func() []string {
+		return describeChats(ctx, s, chatsOfTeam(ctx, s, id, (*inventory.Collection[envaiclient.Chat]).FetchAll))
+	})
 }
 
-func chatsOf(ctx context.Context, s *session.Session, teamID string) (found []string) {
-	workspaces, _ := s.Inventory.Workspaces.FetchAll(ctx)
-	for _, workspace := range workspaces {
-		chats, _ := s.Inventory.Chats(workspace.ID).FetchAll(ctx)
-		for _, chat := range chats {
-			if chat.TeamID == teamID {
-				found = append(found, fmt.Sprintf("chat %s in %s", chat.ID, describe("workspace", workspace.Name, workspace.ID)))
-			}
-		}
+// CheckDelete warns of the chats that will block the delete.
+func (teamKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Team]) {
+	chats := chatsOfTeam(ctx, s, change.Prior.ID.ValueString(), (*inventory.Collection[envaiclient.Chat]).All)
+	if !isOperations65(ctx, s) { // there, a chat that the plan removes stays on the server
+		chats = survivingChats(ctx, change.Plan, chats)
 	}
-	return found
+	warnOfRefusal(change.Diagnostics, fmt.Sprintf("team %q", change.Prior.Name.Clean()), describeChats(ctx, s, chats), teamWayOut(ctx, s))
+}
+
+func teamWayOut(ctx context.Context, s *session.Session) string {
+	if isOperations65(ctx, s) {
+		return "This server cannot delete chats, so it will never delete the team. " + forgetAdvice
+	}
+	return "Delete those chats or their workspaces first, and apply again. " +
+		"A workspace that Terraform deletes takes its chats with it under force_destroy or " + forceDestroyVariable + ". " + forgetAdvice
 }

@@ -51,7 +51,8 @@ func (workspaceKind) Update(ctx context.Context, s *session.Session, write lifec
 }
 
 func (workspaceKind) Delete(ctx context.Context, s *session.Session, workspace *workspaceModel) error {
-	return explainBusy(s.Client.DeleteWorkspace(ctx, workspace.ID.ValueString()))
+	id := workspace.ID.ValueString()
+	return explainBusy(ctx, s, s.Client.DeleteWorkspace(ctx, id), id, "")
 }
 
 func (workspaceKind) FillImported(_ envaiclient.Workspace, model *workspaceModel) {
@@ -61,7 +62,11 @@ func (workspaceKind) FillImported(_ envaiclient.Workspace, model *workspaceModel
 func workspaceSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A workspace: where chats, files and a wiki live. " +
-			"The 65-operation API cannot delete one, so there a destroy only forgets it, with a warning.",
+			"The older API (without projects) cannot delete one, so there a destroy only forgets it, with a warning.\n\n" +
+			"A destroy fails while the workspace holds anything that Terraform does not delete first. " +
+			"To delete that too, set `force_destroy`, or set the environment variable `" + forceDestroyVariable + "` to the workspace's id for one run. " +
+			"The variable takes several ids, separated by commas, and works after the block is removed or replaced. " +
+			"The server also refuses while a turn runs or a cron is active. The plan warns of chats and crons that will block it.",
 		Attributes: map[string]schema.Attribute{
 			"id":       idAttribute("The workspace's id."),
 			"name":     nameAttribute("It need not be unique."),

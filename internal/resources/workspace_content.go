@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"terraform-provider-envai/internal/envaiclient"
@@ -30,15 +29,37 @@ func (workspaceKind) AfterCreate(ctx context.Context, s *session.Session, worksp
 
 func fingerprint(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
-const forceAdvice = "To delete it with whatever it holds, set force_destroy = true, apply, and destroy again"
+// mayDiscardContent reports whether the user has allowed a delete to take all that the workspace holds.
+func mayDiscardContent(workspace *workspaceModel) bool {
+	return workspace.ForceDestroy.ValueBool() || isForced(workspace.ID.ValueString())
+}
+
+func contentWayOut(workspaceID string) string {
+	return "To delete the workspace with all that it holds, " + forceInstruction(workspaceID) + ". " +
+		"While the block still describes this workspace, you can instead set force_destroy = true and apply that first. " + forgetAdvice
+}
+
+// CheckDelete warns of the crons and chats that will block the delete. It leaves
+// files to BeforeDelete, because a plan cannot tell which of them will be gone by then.
+func (workspaceKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[workspaceModel]) {
+	if isOperations65(ctx, s) {
+		return
+	}
+	id, label := change.Prior.ID.ValueString(), fmt.Sprintf("workspace %q", change.Prior.Name.Clean())
+	warnOfRefusal(change.Diagnostics, label, activeCrons(ctx, s, id, ""), cronWayOut(id))
+	if !mayDiscardContent(change.Prior) {
+		chats, _ := s.Inventory.Chats(id).All(ctx)
+		warnOfRefusal(change.Diagnostics, label, describeChats(ctx, s, survivingChats(ctx, change.Plan, chats)), contentWayOut(id))
+	}
+}
 
 // BeforeDelete refuses to lose what the workspace holds.
 func (workspaceKind) BeforeDelete(ctx context.Context, s *session.Session, deletion lifecycle.Deletion[workspaceModel, envaiclient.Workspace]) error {
 	workspace, initialMemory := deletion.Prior, deletion.Note
 	if isOperations65(ctx, s) {
-		return lifecycle.LeftBehindError("The 65-operation API cannot delete a workspace.")
+		return lifecycle.LeftBehindError("The older API (without projects) cannot delete a workspace.")
 	}
-	if workspace.ForceDestroy.ValueBool() {
+	if mayDiscardContent(workspace) {
 		return nil
 	}
 
@@ -48,10 +69,10 @@ func (workspaceKind) BeforeDelete(ctx context.Context, s *session.Session, delet
 		if _, readErr := s.Inventory.Workspaces.Fetch(ctx, search.workspaceID); errors.Is(readErr, inventory.ErrGone) {
 			return nil
 		}
-		return fmt.Errorf("cannot tell whether it is empty: %w\n\n%s", err, forceAdvice)
+		return fmt.Errorf("cannot tell whether it is empty: %w\n\n%s", err, contentWayOut(search.workspaceID))
 	}
 	if found != "" {
-		return fmt.Errorf("it holds %s, and deleting a workspace deletes all that is in it.\n\n%s", found, forceAdvice)
+		return fmt.Errorf("it holds %s, and deleting a workspace deletes all that is in it.\n\n%s", found, contentWayOut(search.workspaceID))
 	}
 	return nil
 }
@@ -94,9 +115,6 @@ func (c contentSearch) under(ctx context.Context, directory string) (string, err
 	return "", nil
 }
 
-// emptyMemory has nothing but its title. Any other heading may be a note.
-var emptyMemory = regexp.MustCompile(`(?i)\A(#+ *(workspace )?memory(\.md)?)?\z`)
-
 func (c contentSearch) in(ctx context.Context, entry envaiclient.FileInfo) (string, error) {
 	path := string(entry.Path)
 	switch {
@@ -107,7 +125,7 @@ func (c contentSearch) in(ctx context.Context, entry envaiclient.FileInfo) (stri
 	case path == rules.MemoryPath:
 		memory, err := c.client.GetFile(ctx, c.workspaceID, path)
 		// An imported workspace has no fingerprint to go by.
-		if err != nil || fingerprint(memory.Content) == c.initialMemory || emptyMemory.MatchString(rules.CleanText(memory.Content)) {
+		if err != nil || fingerprint(memory.Content) == c.initialMemory || isBlankMemory(memory.Content) {
 			return "", err
 		}
 	}

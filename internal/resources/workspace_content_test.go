@@ -55,7 +55,7 @@ resource "envai_workspace" "this" {
 			holders[name].fill(&contentSite{Env: env, t: t, workspace: id})
 		}
 		if !env.Current() {
-			cli.Must("destroy", "-auto-approve").Expect(t, 0, "The 65-operation API cannot delete a workspace")
+			cli.Must("destroy", "-auto-approve").Expect(t, 0, "The older API (without projects) cannot delete a workspace")
 			contentEqual(t, "workspaces left", len(holders), len(contentWorkspaces(t, env)))
 			return
 		}

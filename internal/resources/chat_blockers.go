@@ -1,0 +1,93 @@
+package resources
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"golang.org/x/sync/errgroup"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/session"
+)
+
+// Chats block the delete of their workspace and of their team, and crons that of
+// their chat and workspace. The functions here ignore a failed read: they only
+// add to a refusal, or warn of one that the apply will report anyway.
+
+// warnOfRefusal tells the user before the apply, which would delete what depends on the object and then stop.
+func warnOfRefusal(diags *diag.Diagnostics, label string, blockers []string, wayOut string) {
+	if len(blockers) > 0 {
+		diags.AddWarning(plaintext.Diagnostic("Deleting "+label+" will probably fail"), plaintext.Diagnostic(fmt.Sprintf(
+			"These block the delete, and the provider has not seen this plan remove them:\n%s\n\n"+
+				"The rest of the plan would still be applied. %s.", listBlockers(blockers), wayOut)))
+	}
+}
+
+// survivingChats returns the chats that the plan deletes neither by themselves nor with their workspace.
+func survivingChats(ctx context.Context, plan *lifecycle.Plan, chats []envaiclient.Chat) []envaiclient.Chat {
+	plan.Await(ctx, func() bool {
+		chats = slices.DeleteFunc(chats, func(chat envaiclient.Chat) bool {
+			ofChat, _ := lifecycle.OperationOn[chatModel](plan, chat.ID)
+			ofWorkspace, _ := lifecycle.OperationOn[workspaceModel](plan, chat.WorkspaceID)
+			return ofChat.Operation.Destroys() || ofWorkspace.Operation.Destroys() && mayDiscardContent(ofWorkspace.Prior)
+		})
+		return len(chats) == 0
+	})
+	return chats
+}
+
+// chatsOfTeam looks in every workspace, because the API lists chats only by workspace.
+func chatsOfTeam(ctx context.Context, s *session.Session, teamID string,
+	list func(*inventory.Collection[envaiclient.Chat], context.Context) ([]envaiclient.Chat, error),
+) []envaiclient.Chat {
+	workspaces, _ := s.Inventory.Workspaces.All(ctx)
+	found := make([][]envaiclient.Chat, len(workspaces))
+	var reads errgroup.Group
+	reads.SetLimit(s.Client.MaxConcurrentRequests())
+	for i, workspace := range workspaces {
+		reads.Go(func() error {
+			chats, err := list(s.Inventory.Chats(workspace.ID), ctx)
+			found[i] = slices.DeleteFunc(chats, func(chat envaiclient.Chat) bool { return chat.TeamID != teamID })
+			return err
+		})
+	}
+	_ = reads.Wait()
+	return slices.Concat(found...)
+}
+
+func describeChats(ctx context.Context, s *session.Session, chats []envaiclient.Chat) (described []string) {
+	for _, chat := range chats {
+		workspace, _ := s.Inventory.Workspaces.Get(ctx, chat.WorkspaceID)
+		described = append(described, fmt.Sprintf("chat %s in %s", chat.ID, describe("workspace", workspace.Name, chat.WorkspaceID)))
+	}
+	return described
+}
+
+// activeCrons describes a workspace's active crons, or those of one chat if chatID is not "".
+func activeCrons(ctx context.Context, s *session.Session, workspaceID, chatID string) (described []string) {
+	crons, _ := s.Client.ListCrons(ctx, workspaceID, envaiclient.CronFilter{Status: envaiclient.CronActive, OriginChatID: chatID})
+	for _, cron := range crons {
+		described = append(described, fmt.Sprintf("cron %s of chat %s", cron.ID, cron.OriginChatID))
+	}
+	return described
+}
+
+func cronWayOut(workspaceID string) string {
+	return fmt.Sprintf("Wait for each cron to end, or delete it with DELETE /api/v1/workspaces/%s/crons/<cron id>. %s", workspaceID, forgetAdvice)
+}
+
+// explainBusy adds the cause and the way out to a refused delete of a workspace, or of one of its chats.
+func explainBusy(ctx context.Context, s *session.Session, err error, workspaceID, chatID string) error {
+	if !envaiclient.IsConflict(err) {
+		return err
+	}
+	if crons := activeCrons(ctx, s, workspaceID, chatID); len(crons) > 0 {
+		return explainBlock(err, cronWayOut(workspaceID), func() []string { return crons })
+	}
+	return fmt.Errorf("%w\n\nA turn is probably running in it. Wait for the turn or cancel it, and apply again. %s", err, forgetAdvice)
+}

@@ -110,11 +110,13 @@ linters:
             - pkg: github.com/hashicorp/terraform-plugin
               desc: from inventory down, nothing knows of Terraform
         no-test-code-in-the-provider:
-          files: ["!$test", "!**/cmd/**", "!**/internal/{acctest,resilience,sandbox,soak,tfcli}/**"]
+          files: ["!$test", "!**/cmd/**", "!**/internal/{acctest,postgres,resilience,sandbox,soak,tfcli}/**"]
           deny:
             - pkg: terraform-provider-envai/internal/sandbox
               desc: the sandbox is never linked into the provider
             - pkg: terraform-provider-envai/internal/acctest
+              desc: test support is never linked into the provider
+            - pkg: terraform-provider-envai/internal/postgres
               desc: test support is never linked into the provider
             - pkg: terraform-provider-envai/internal/tfcli
               desc: test support is never linked into the provider

@@ -49,7 +49,7 @@ testacc-live: build ## Run acceptance tests against ENVAI_BASE_URL, then sweep (
 	$(ACCEPTANCE) -v -run TestSweepLive ./internal/acctest && exit $$status
 
 bench: build ## Time plans and applies against the sandbox (BENCHFLAGS=-h lists the options)
-	@$(NEED) terraform
+	@$(NEED) terraform initdb
 	@go run ./cmd/envai-bench $(BENCHFLAGS)
 
 lint: ## Check the code, scripts, workflows and examples, and that docs/ is current

@@ -29,6 +29,8 @@ var scenarios = []scenario{
 	{"crowded", "A few agents in a large project", 3, planInCrowdedProject},
 	{"content", "Files and skills", 3, planContent},
 	{"write", "Create, update and destroy", 1, writeAgents},
+	{"postgres", "Create and update with the pg backend", 1, writeAgentsOnPostgres},
+	{"large", "Large inputs", 1, planLargeInputs},
 	{"definitions", "Markdown agents through the module", 3, planDefinitions},
 }
 
@@ -46,7 +48,7 @@ func main() {
 	log.SetFlags(0)
 	var b bench
 	chosen := flag.String("scenarios", strings.Join(scenarioNames(), ","), "the scenarios to run, separated by commas")
-	flag.IntVar(&b.runs, "runs", 0, "timed runs of each case; the median is reported (default 3, and 1 for write)")
+	flag.IntVar(&b.runs, "runs", 0, "timed runs of each case; the median is reported (default 3, and 1 for the slow scenarios)")
 	flag.IntVar(&b.shrink, "shrink", 1, "divide every size by this, for a quick check")
 	flag.DurationVar(&b.latency, "latency", 100*time.Millisecond, "the sandbox's delay for each request")
 	flag.StringVar(&b.terraform, "terraform", "terraform", "the CLI to time")

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/postgres"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -19,12 +20,13 @@ func TestAccTwoAppliesAtOnceDoubleNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			env := acctest.New(t, sandbox.Options{})
-			database := startPostgres(t)
+			database := must(postgres.Start(t.Context(), acctest.Program(t, "initdb"))).in(t)
+			defer database.Close()
 			first, second := open(env, t), open(env, t)
 			writeWave(second)
 			for _, node := range []*acctest.CLI{first, second} {
 				node.Write("backend.tf", "terraform {\n  backend \"pg\" {}\n}\n")
-				node.Env["PG_CONN_STR"] = database
+				node.Env["PG_CONN_STR"] = database.URL
 				node.Must("init")
 			}
 

@@ -1,0 +1,11 @@
+//go:build unix
+
+package acctest
+
+import "syscall"
+
+// SignalGroup sends a signal to the CLI and its providers, as a terminal or a CI runner does.
+func (p *Process) SignalGroup(signal syscall.Signal) {
+	p.t.Helper()
+	must(p.t, syscall.Kill(-p.cmd.Process.Pid, signal))
+}

@@ -41,7 +41,7 @@ func chatTurnArguments() map[string]schema.Attribute {
 		"message": schema.StringAttribute{
 			Required:            true,
 			MarkdownDescription: "What to ask. It is sent once.",
-			Validators:          validators.Of(validators.NotBlank, validators.NoNUL),
+			Validators:          validators.Of(rules.NotBlank, rules.NoNUL),
 		},
 		"attachments": schema.ListAttribute{
 			Optional:    true,
@@ -61,7 +61,7 @@ func chatTurnArguments() map[string]schema.Attribute {
 		},
 		"model": optionalString(
 			"A model id from `envai_models` for the orchestrator to use in this turn. The turn fails if the server starts another. Needs the current API.",
-			validators.Check(validators.NotBlank), validators.Check(validators.Trimmed)),
+			validators.Check(rules.NotBlank), validators.Check(rules.Trimmed)),
 		"timeout": optionalString(
 			fmt.Sprintf("How long to wait for the answer before the turn is cancelled, such as `90s`. Default: `%.0fm`.", chatturn.DefaultTimeout.Minutes()),
 			parses(parseTimeout)),

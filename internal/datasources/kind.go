@@ -62,7 +62,7 @@ func (l lookup[T, M]) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 		arguments[name] = argument
 	}
 	selectBy("id", validators.IDOf("envai_"+l.typeName, l.id), stringvalidator.ExactlyOneOf(path.MatchRoot("name")))
-	selectBy("name", validators.Check(validators.NotBlank))
+	selectBy("name", validators.Check(rules.NotBlank))
 	arguments["project_id"] = projectIDArgument()
 
 	resp.Schema = schema.Schema{

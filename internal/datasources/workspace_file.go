@@ -10,6 +10,7 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/validators"
 	"terraform-provider-envai/internal/values"
@@ -23,7 +24,7 @@ func workspaceFile(h *session.Handle) datasource.DataSource {
 		attributes: attributes{
 			"id":           text("`workspace_id:path`."),
 			"workspace_id": workspaceID(),
-			"path":         required("The file's path, with its leading slash, such as `/MEMORY.md`.", validators.Check(validators.FilePath)),
+			"path":         required("The file's path, with its leading slash, such as `/MEMORY.md`.", validators.Check(rules.FilePath)),
 			"content":      schema.StringAttribute{Computed: true, CustomType: values.FileTextType{}, MarkdownDescription: "The file's text."},
 		},
 		subject: func(config models.File) string { return fmt.Sprintf("file %q", config.Path.ValueString()) },

@@ -41,7 +41,7 @@ func optionalText(description string, limit int, checks ...validators.Check) sch
 		Computed:            true,
 		CustomType:          values.TextType{},
 		Default:             stringdefault.StaticString(""),
-		Validators:          validators.Of(append(checks, validators.MaxTextLength(limit))...),
+		Validators:          validators.Of(append(checks, rules.MaxTextLength(limit))...),
 	}
 }
 

@@ -63,13 +63,13 @@ func skillSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"id": idAttribute("The skill's id."),
 			"name": requiredString("Unique in the project: "+nameShape+".",
-				validators.Name(rules.SkillName, nameShape, rules.ReservedSkillNames)),
-			"description": optionalText("When an agent should read it.", rules.MaxDescriptionLength, validators.NoNUL),
+				rules.Name(rules.SkillName, nameShape, rules.ReservedSkillNames)),
+			"description": optionalText("When an agent should read it.", rules.MaxDescriptionLength, rules.NoNUL),
 			"content": schema.StringAttribute{
 				MarkdownDescription: "The Markdown, kept exactly as given. Other line endings are no change. At most 65,535 characters.",
 				Required:            true,
 				CustomType:          values.DocumentType{},
-				Validators:          validators.Of(validators.NotBlank, validators.NoNUL, validators.MaxLength(rules.MaxSkillLength)),
+				Validators:          validators.Of(rules.NotBlank, rules.NoNUL, rules.MaxLength(rules.MaxSkillLength)),
 			},
 		},
 	}

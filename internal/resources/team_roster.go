@@ -31,7 +31,7 @@ func (teamKind) ValidateConfig(team *models.Team, diags *diag.Diagnostics) {
 	for i, member := range team.MemberList() {
 		first, repeated := positions[member.AgentID]
 		switch {
-		case member.AgentID == "":
+		case !rules.AgentID.MatchString(member.AgentID): // unknown, or mocked: OpenTofu gives all mocked agents one id
 		case member.AgentID == team.OrchestratorID.ValueString():
 			diags.AddAttributeError(memberPath(i), "The orchestrator is among the members",
 				"An agent leads a team or is a member of it, not both. Remove it from members.")
@@ -44,7 +44,7 @@ func (teamKind) ValidateConfig(team *models.Team, diags *diag.Diagnostics) {
 	}
 }
 
-// CheckPlan sees that a primary agent leads and subagents follow. A new agent
+// CheckPlan checks the modes of the orchestrator and the members. A new agent
 // has no id yet, so its turn comes when Terraform plans again during apply.
 func (teamKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Team]) {
 	check := func(at path.Path, written bool, agentID, want string) {
@@ -61,10 +61,13 @@ func (teamKind) CheckPlan(ctx context.Context, s *session.Session, change *lifec
 			change.Diagnostics.AddAttributeError(at, "There is no agent "+agentID, "Use the id of an agent of this project.")
 		case err != nil:
 			change.Diagnostics.AddAttributeWarning(at, "Cannot check the mode of agent "+agentID, err.Error())
+		case mode == rules.ModePrimary && want == rules.ModeSubagent:
+			change.Diagnostics.AddAttributeWarning(at,
+				fmt.Sprintf("Agent %q is a primary agent among the members of team %q", s.Client.Printable(agent.Name), change.Planned.Name.Clean()),
+				fmt.Sprintf("The API allows that, but Envai's own tools do not, and a server may refuse it. Set its mode to %q, unless it leads another team.", want))
 		case mode != "" && mode != want:
 			change.Diagnostics.AddAttributeError(at, fmt.Sprintf("Agent %q has the wrong mode for team %q", s.Client.Printable(agent.Name), change.Planned.Name.Clean()),
-				fmt.Sprintf("Its mode is %q. An orchestrator must be %q and a member %q. Set its mode to %q, or use another agent.",
-					mode, rules.ModePrimary, rules.ModeSubagent, want))
+				fmt.Sprintf("Its mode is %q, and it must be %q. Change its mode, or use another agent.", mode, want))
 		}
 	}
 

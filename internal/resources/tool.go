@@ -49,18 +49,17 @@ func (toolKind) Update(ctx context.Context, s *session.Session, write lifecycle.
 }
 
 func toolSchema() schema.Schema {
-	const nameShape = "a lower-case letter, then up to 254 lower-case letters, digits and underscores"
 	return schema.Schema{
 		MarkdownDescription: "A client tool: a function that agents can call and your own program runs. " +
 			"An agent sees it once its name is in that agent's `external_tools_enabled`.",
 		Attributes: map[string]schema.Attribute{
 			"id": idAttribute("The tool's id. The API addresses a tool by its name."),
-			"name": requiredString("Unique in the project: "+nameShape+". Changing it replaces the tool.",
-				validators.Name(rules.ToolName, nameShape, rules.ReservedToolNames)),
+			"name": requiredString("Unique in the project: "+rules.ToolNameShape+". Changing it replaces the tool.",
+				rules.NewToolName),
 			"description": optionalText("What the tool does, for the model.", rules.MaxDescriptionLength),
 			"parameters": schema.StringAttribute{
 				MarkdownDescription: "A JSON Schema for the arguments, with `\"type\": \"object\"` at its root. " +
-					"It can refer only to its own parts.",
+					"One that does not compile, or that refers to a URL, gets a warning.",
 				Required:   true,
 				CustomType: values.JSONType{},
 				Validators: validators.Of(validators.ToolSchema),

@@ -52,7 +52,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 func parseFlags(args []string, stderr io.Writer) (sandbox.Options, error) {
 	options := sandbox.Options{NoRequestLog: true}
 	flags := flag.NewFlagSet("envai-sandbox", flag.ContinueOnError)
-	flags.StringVar(&options.Addr, "addr", "127.0.0.1:0", "loopback `host:port` to listen on; port 0 picks a free one")
+	flags.StringVar(&options.Addr, "addr", "", "loopback `host:port` to listen on (default the address in -state, or a free port of 127.0.0.1)")
+	flags.StringVar(&options.StateFile, "state", "", "`file` that keeps objects and credentials from one start to the next")
 	flags.DurationVar(&options.Latency, "latency", 0, "time added to every request, such as 100ms")
 	flags.IntVar(&options.RateLimit, "rate-limit", 0, "`requests` served a second before answering 429 (default no limit)")
 	flags.Func("generation", "`API` to serve: current or 65-operation (default current)", func(name string) error {

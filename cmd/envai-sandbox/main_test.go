@@ -1,47 +1,18 @@
 package main
 
 import (
-	"bufio"
-	"context"
-	"io"
-	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
 func TestServesWithThePrintedVariablesUntilInterrupted(t *testing.T) {
-	ctx, interrupt := context.WithCancel(t.Context())
-	defer interrupt()
-	output, stdout := io.Pipe()
-	exited := make(chan int, 1)
-	go func() {
-		defer stdout.Close()
-		exited <- run(ctx, []string{"-generation", "65-operation", "-quirks", "all, tool-delete-blocked", "-models", "acme/one,acme/two"}, stdout, io.Discard)
-	}()
-
-	env := map[string]string{}
-	for lines := bufio.NewScanner(output); len(env) < 5 && lines.Scan(); {
-		name, value, _ := strings.Cut(strings.TrimPrefix(lines.Text(), "export "), "=")
-		env[name] = value
-	}
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, env["ENVAI_BASE_URL"]+"/api/v1/models", nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	request.Header.Set("Authorization", "Bearer "+env["ENVAI_API_KEY"])
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
+	sandbox := launch(t, "-generation", "65-operation", "-quirks", "all, tool-delete-blocked", "-models", "acme/one,acme/two")
 	// Only the current generation says whether a model is selectable.
-	if body, _ := io.ReadAll(response.Body); !strings.Contains(string(body), `"acme\/two"`) || strings.Contains(string(body), "selectable") {
-		t.Errorf("got %d %s, want the older catalog with the added models", response.StatusCode, body)
+	if body := sandbox.send("GET /models", ""); !strings.Contains(body, `"acme\/two"`) || strings.Contains(body, "selectable") {
+		t.Errorf("got %s, want the older catalog with the added models", body)
 	}
-
-	interrupt()
-	if status := <-exited; status != 0 {
+	if status := sandbox.stop(); status != 0 {
 		t.Errorf("exit status %d, want 0", status)
 	}
 }

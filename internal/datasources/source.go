@@ -44,9 +44,9 @@ func (d source[M]) Read(ctx context.Context, req datasource.ReadRequest, resp *d
 		err := d.read(ctx, s, &model)
 		if err == nil {
 			if d.warn != nil {
-		d.warn(model, &resp.Diagnostics)
-	}
-	resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+				d.warn(model, &resp.Diagnostics)
+			}
+			resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
 		}
 		return err
 	})

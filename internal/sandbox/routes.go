@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -198,7 +199,11 @@ func (s *Server) handler() http.Handler {
 	for path, byMethod := range byPath {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
 			answer, err := s.serve(&call{Request: r}, byMethod)
-			if err != nil && !errors.As(err, &answer) {
+			if r.Method != http.MethodGet {
+				s.stateFile.noteChange()
+			}
+			// What a reply shows must survive a kill.
+			if err = cmp.Or(s.saveState(), err); err != nil && !errors.As(err, &answer) {
 				answer = failure(http.StatusInternalServerError, err.Error())
 			}
 			answer.write(w)

@@ -118,14 +118,18 @@ func (s *Server) enqueue(w *workspace, r *run) (*run, error) {
 	}
 	w.wiki.runs, w.wiki.waiting = append(w.wiki.runs, r), append(w.wiki.waiting, r)
 	if len(w.wiki.waiting) == 1 {
-		s.work(func() time.Duration {
-			if s.advanceRun(w, w.wiki.waiting[0]) {
-				w.wiki.waiting = w.wiki.waiting[1:]
-			}
-			return workTick * time.Duration(min(1, len(w.wiki.waiting)))
-		})
+		s.workThroughRuns(w)
 	}
 	return r, nil
+}
+
+func (s *Server) workThroughRuns(w *workspace) {
+	s.work(func() time.Duration {
+		if s.advanceRun(w, w.wiki.waiting[0]) {
+			w.wiki.waiting = w.wiki.waiting[1:]
+		}
+		return workTick * time.Duration(min(1, len(w.wiki.waiting)))
+	})
 }
 
 func (s *Server) advanceRun(w *workspace, r *run) (finished bool) {

@@ -3,7 +3,8 @@
 // It is written from the published contract and shares no types with the
 // provider's client, so that one mistake cannot hide in both. It plays either
 // generation of the API, each behaviour that the contract leaves open (see
-// [Quirks]), and a failing network (see [Fault]). Everything is in memory.
+// [Quirks]), and a failing network (see [Fault]). Everything is in memory,
+// unless [Options] names a state file.
 package sandbox
 
 import (
@@ -47,6 +48,8 @@ type Options struct {
 	Models []string
 	// Addr is the loopback host:port to listen on.
 	Addr string
+	// StateFile keeps the objects, the credentials and the address from one start to the next.
+	StateFile string
 	// Latency is added to every request.
 	Latency time.Duration
 	// RateLimit is the number of requests served a second; the rest get 429. Zero is no limit.
@@ -81,6 +84,8 @@ type Server struct {
 	lifetime context.Context // ends on Close
 	stop     context.CancelFunc
 	tokenKey ed25519.PrivateKey
+
+	stateFile *stateFile // nil without Options.StateFile
 
 	firstPingDelay, pingInterval time.Duration
 	replayWindow                 int
@@ -135,7 +140,17 @@ func Start(options Options) (*Server, error) {
 	for _, id := range options.Models {
 		s.AddModel(id)
 	}
-	s.Credentials = s.NewProject()
+	var restored bool
+	var err error
+	if options.StateFile != "" {
+		if restored, err = s.openState(options.StateFile); err != nil {
+			s.stop()
+			return nil, fmt.Errorf("cannot use the state file %s, and left it as it is: %w", options.StateFile, err)
+		}
+	}
+	if !restored {
+		s.Credentials = s.NewProject()
+	}
 	s.network = newNetwork(options, s.lifetime.Done())
 
 	api := s.handler()
@@ -143,9 +158,18 @@ func Start(options Options) (*Server, error) {
 	if options.Middleware != nil {
 		front = options.Middleware(s, front)
 	}
-	var err error
-	if s.URL, err = s.listen(cmp.Or(options.Addr, anyLoopbackPort), front); err == nil {
+	s.mu.Lock() // A save, which reads URL, may start as soon as the server listens.
+	if restored && options.Addr == "" {
+		s.URL, err = s.listenAgain(front)
+	} else {
+		s.URL, err = s.listen(cmp.Or(options.Addr, anyLoopbackPort), front)
+	}
+	s.mu.Unlock()
+	if err == nil {
 		s.QuietURL, err = s.listen(anyLoopbackPort, api)
+	}
+	if err == nil && s.stateFile != nil {
+		err = s.keepState()
 	}
 	if err != nil {
 		s.Close()
@@ -186,6 +210,7 @@ func (s *Server) Close() {
 	for _, server := range s.servers {
 		_ = server.Close()
 	}
+	s.closeState()
 	s.stop()
 }
 
@@ -193,6 +218,7 @@ func (s *Server) locked(do func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	do()
+	s.stateFile.noteChange()
 }
 
 // Advance moves the server's clock forward, so that keys, invitations and crons expire.

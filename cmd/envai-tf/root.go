@@ -25,6 +25,7 @@ attention, and 1 when it could not do its work.`,
 	root.AddCommand(
 		newDriftCommand(),
 		newPullCommand(),
+		newTestCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -72,8 +72,8 @@ func (s *Suite) Run(ctx context.Context, client *envaiclient.Client, options Opt
 	runs := r.runCases(ctx, s.Cases)
 	report = s.newReport(runs, r.mustStop(ctx))
 	report.Duration, report.CostUSD, report.LeftBehind = Duration(time.Since(started)), r.budget.total(), r.leftBehind
-	if len(r.withheld) > 0 {
-		report.Notices = []string{tooling.DescribeWithheld(r.withheld)}
+	if notice := tooling.DescribeWithheld(r.withheld); notice != "" {
+		report.Notices = []string{notice}
 	}
 	return report, s.writeReports(report, options, true)
 }

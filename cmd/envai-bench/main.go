@@ -32,6 +32,7 @@ var scenarios = []scenario{
 	{"postgres", "Create and update with the pg backend", 1, writeAgentsOnPostgres},
 	{"large", "Large inputs", 1, planLargeInputs},
 	{"definitions", "Markdown agents through the module", 3, planDefinitions},
+	{"suite", "A suite with envai-tf test", 3, runSuites},
 }
 
 // bench holds the settings that all scenarios share.

@@ -42,7 +42,7 @@ func (r *report) judge(label string, value float64, bound string, limit float64,
 }
 
 func (r *report) markdown(title string) string {
-	text := "\n### " + title + "\n\n| Case | Median | Range | Requests | Provider's CPU | Provider's peak memory |\n|---|--:|--:|--:|--:|--:|\n" +
+	text := "\n### " + title + "\n\n| Case | Median | Range | Requests | CPU | Peak memory |\n|---|--:|--:|--:|--:|--:|\n" +
 		strings.Join(r.results, "\n") + "\n"
 	if len(r.targets) > 0 {
 		text += "\n| Measure | Result | Target | |\n|---|--:|--:|---|\n" + strings.Join(r.targets, "\n") + "\n"

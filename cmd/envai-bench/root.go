@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -19,6 +20,8 @@ type root struct {
 
 	server  *sandbox.Server
 	scratch string
+	// watch measures a command that has started. By default it measures the providers.
+	watch func(*exec.Cmd) (stop func() usage)
 }
 
 // newRoot returns an empty root module that uses this provider. The caller closes it.
@@ -32,7 +35,7 @@ func (b *bench) newRootUsing(source, executable string) (*root, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &root{server: server}
+	r := &root{server: server, watch: watchProviders}
 	if r.scratch, err = os.MkdirTemp("", "envai-bench"); err == nil {
 		r.Workdir, err = tfcli.New(b.terraform, r.scratch, map[string]string{source: executable})
 	}
@@ -82,7 +85,7 @@ func (r *root) run(ctx context.Context, baseURL string, args ...string) (sample,
 	if err := cmd.Start(); err != nil {
 		return sample{}, err
 	}
-	used := watchProviders(cmd.Process.Pid)
+	used := r.watch(cmd)
 	err := cmd.Wait()
 	taken := sample{seconds: time.Since(began).Seconds(), requests: len(r.server.Requests()), usage: used()}
 	if err != nil {

@@ -3,28 +3,44 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// usage is what the provider processes of one command took. It is zero where there is no Linux /proc.
+// usage is what the measured processes of one command took. It is zero where there is no Linux /proc.
 type usage struct {
 	cpuSeconds float64 // of all of them together
 	peakMB     float64 // of the largest
 }
 
 // watchProviders follows the providers that a CLI starts, until the function it returns is called.
-func watchProviders(cli int) (stop func() usage) {
+func watchProviders(cli *exec.Cmd) (stop func() usage) {
+	return watchProcesses("terraform-provider-", 25*time.Millisecond, func() []string { return childrenOf(cli.Process.Pid) })
+}
+
+// watchCommand is watchProviders for the command's own process. The peak memory comes from /proc
+// too, because the one that the kernel reports at exit can be that of the parent process.
+func watchCommand(cmd *exec.Cmd) (stop func() usage) {
+	pids := []string{strconv.Itoa(cmd.Process.Pid)}
+	polled := watchProcesses(filepath.Base(cmd.Path), 2*time.Millisecond, func() []string { return pids })
+	return func() usage {
+		return usage{(cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), polled().peakMB}
+	}
+}
+
+// watchProcesses polls those of the listed processes whose name starts with program.
+func watchProcesses(program string, interval time.Duration, pids func() []string) (stop func() usage) {
 	stopped, result := make(chan struct{}), make(chan usage)
 	go func() {
 		latest := map[string]usage{}
-		for tick := time.Tick(25 * time.Millisecond); ; {
+		for tick := time.Tick(interval); ; {
 			select {
 			case <-tick:
-				for _, pid := range childrenOf(cli) {
-					if used, ok := providerUsage(pid); ok {
+				for _, pid := range pids() {
+					if used, ok := processUsage(pid, program); ok {
 						latest[pid] = used
 					}
 				}
@@ -55,17 +71,17 @@ func childrenOf(parent int) (pids []string) {
 	return pids
 }
 
-func providerUsage(pid string) (used usage, ok bool) {
+func processUsage(pid, program string) (used usage, ok bool) {
 	const (
-		name                   = "(terraform-provi)" // the kernel keeps 15 characters
 		userField, systemField = 13, 14
 		ticksPerSecond         = 100
 	)
+	name := fmt.Sprintf("(%.15s", program) // the kernel keeps 15 characters
 	stat, _ := os.ReadFile("/proc/" + pid + "/stat")
 	status, _ := os.ReadFile("/proc/" + pid + "/status")
 	fields := strings.Fields(string(stat))
 	_, peak, alive := strings.Cut(string(status), "VmHWM:")
-	if !alive || len(fields) <= systemField || fields[1] != name {
+	if !alive || len(fields) <= systemField || !strings.HasPrefix(fields[1], name) {
 		return usage{}, false
 	}
 	number := func(text string) float64 {

@@ -69,6 +69,12 @@ func (ephemeralAPIKey) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp
 				ElementType:         types.StringType,
 				Validators:          validators.KeyScopes(),
 			},
+			"project_id": schema.StringAttribute{
+				MarkdownDescription: "The project that the key opens. The default is the provider's.",
+				Optional:            true,
+				Computed:            true,
+				Validators:          validators.ProjectID(),
+			},
 			"id":    schema.StringAttribute{MarkdownDescription: "The key's id.", Computed: true},
 			"token": schema.StringAttribute{MarkdownDescription: "The secret.", Computed: true, Sensitive: true},
 			"expires_at": schema.StringAttribute{
@@ -87,20 +93,27 @@ func (e ephemeralAPIKey) Open(ctx context.Context, req ephemeral.OpenRequest, re
 	if resp.Diagnostics.HasError() {
 		return
 	}
+	summary := fmt.Sprintf("Cannot create API key %q", model.Name.Clean())
+	s, err := s.ForProject(ctx, model.ProjectID.ValueString())
+	if err != nil {
+		session.Report(&resp.Diagnostics, summary, err)
+		return
+	}
 	if model.ExpiresIn.IsNull() {
 		model.ExpiresIn = types.StringValue(shortestWindow(ctx, s))
 	}
 
 	key, err := s.Inventory.MintAPIKey(envaiclient.ForEphemeralWrite(ctx), model.Fields(model.ExpiresIn.ValueString()))
 	if err != nil {
-		session.Report(&resp.Diagnostics, fmt.Sprintf("Cannot create API key %q", model.Name.Clean()), err)
+		session.Report(&resp.Diagnostics, summary, err)
 		return
 	}
 	e.revocations.Store(key.ID, s.Client.AddCleanup("revoke API key "+key.ID, func(ctx context.Context) error {
 		return s.Inventory.RevokeAPIKey(envaiclient.ForEphemeralWrite(ctx), key.ID)
 	}))
 	minted := models.FromAPIKey(key)
-	minted.Name = model.Name // as it was spelled
+	minted.ProjectID, _ = s.ProjectID(ctx) // Making the key has already needed it.
+	minted.Name = model.Name               // as it was spelled
 	model.APIKey, model.Token = minted, types.StringValue(key.Token)
 	resp.Diagnostics.Append(resp.Result.Set(ctx, &model)...)
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, mintedKey, fmt.Appendf(nil, "%q", key.ID))...)

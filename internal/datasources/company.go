@@ -62,7 +62,9 @@ func companies(h *session.Handle) datasource.DataSource {
 		subject:     func(companiesModel) string { return "the companies" },
 		read: func(ctx context.Context, s *session.Session, model *companiesModel) error {
 			all, err := s.Client.ListCompanies(ctx)
-			slices.SortFunc(all, func(a, b envaiclient.Company) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+			slices.SortFunc(all, func(a, b envaiclient.Company) int {
+				return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
+			})
 			model.Companies = each(all, newCompany)
 			return err
 		},

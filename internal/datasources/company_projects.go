@@ -69,7 +69,9 @@ func allProjects(h *session.Handle) datasource.DataSource {
 		subject: func(config projectsModel) string { return "the projects of company " + config.CompanyID },
 		read: func(ctx context.Context, s *session.Session, model *projectsModel) error {
 			all, err := s.Client.ListProjects(ctx, model.CompanyID)
-			slices.SortFunc(all, func(a, b envaiclient.Project) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+			slices.SortFunc(all, func(a, b envaiclient.Project) int {
+				return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
+			})
 			model.Projects = each(all, models.FromProject)
 			return inventory.ExplainAdminRefusal(err)
 		},

@@ -1,7 +1,6 @@
 package datasources
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,10 +12,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/rules"
@@ -42,65 +39,52 @@ type kind[T, M any] struct {
 	omit func(T) bool
 }
 
-func (k kind[T, M]) one(h *session.Handle) datasource.DataSource { return lookup[T, M]{k, h} }
-
-// lookup is not a source, because it adds project_id to the attributes of M.
-type lookup[T, M any] struct {
-	kind[T, M]
-	handle *session.Handle
-}
-
-func (l lookup[T, M]) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_" + l.typeName
-}
-
-func (l lookup[T, M]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	arguments := maps.Clone(l.attributes)
+func (k kind[T, M]) one(h *session.Handle) datasource.DataSource {
+	arguments := maps.Clone(k.attributes)
 	selectBy := func(name string, checks ...validator.String) {
 		argument, _ := arguments[name].(schema.StringAttribute)
 		argument.Optional, argument.Validators = true, checks
 		arguments[name] = argument
 	}
-	selectBy("id", validators.IDOf("envai_"+l.typeName, l.id), stringvalidator.ExactlyOneOf(path.MatchRoot("name")))
+	selectBy("id", validators.IDOf("envai_"+k.typeName, k.id), stringvalidator.ExactlyOneOf(path.MatchRoot("name")))
 	selectBy("name", validators.Check(rules.NotBlank))
 	arguments["project_id"] = projectIDArgument()
 
-	resp.Schema = schema.Schema{
-		MarkdownDescription: strings.TrimSpace(fmt.Sprintf("Finds one %s by `id` or by `name`. No match, or more than one, is an error. %s", l.noun, l.note)),
-		Attributes:          arguments,
+	return source[M]{
+		handle:      h,
+		name:        k.typeName,
+		description: strings.TrimSpace(fmt.Sprintf("Finds one %s by `id` or by `name`. No match, or more than one, is an error. %s", k.noun, k.note)),
+		attributes:  arguments,
+		subject: func(config M) string {
+			_, value := selector(&config)
+			return fmt.Sprintf("%s %q", k.noun, value)
+		},
+		read: k.readOne,
 	}
-}
-
-func (l lookup[T, M]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	argument, value := selector(ctx, req.Config, &resp.Diagnostics)
-	readInProject(ctx, l.handle, req, resp, fmt.Sprintf("Cannot read %s %q", l.noun, value), func(s *session.Session) error {
-		object, err := l.find(ctx, l.collection(s.Inventory), argument, value)
-		if errors.Is(err, inventory.ErrGone) {
-			return fmt.Errorf("no %s has that %s. Check it, and check the project, which comes from project_id or the provider's key. "+
-				"If this configuration creates the %[1]s, refer to that resource", l.noun, argument)
-		} else if err != nil {
-			return err
-		}
-		// The state starts as the configuration, and Terraform wants an argument back as it was written.
-		found := l.model(object)
-		for _, name := range values.Names[M]() {
-			if name != argument {
-				resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(name), values.Get(&found, name))...)
-			}
-		}
-		return nil
-	})
 }
 
 // selector returns the one of id and name that a configuration sets.
-func selector(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) (argument, value string) {
-	var id, name *string
-	diags.Append(config.GetAttribute(ctx, path.Root("id"), &id)...)
-	diags.Append(config.GetAttribute(ctx, path.Root("name"), &name)...)
-	if id != nil {
-		return "id", *id
+func selector[M any](config *M) (argument, value string) {
+	argument = "id"
+	if values.Get(config, argument).IsNull() {
+		argument = "name"
 	}
-	return "name", *cmp.Or(name, new(""))
+	return argument, values.GetString(config, argument)
+}
+
+func (k kind[T, M]) readOne(ctx context.Context, s *session.Session, model *M) error {
+	argument, value := selector(model)
+	object, err := k.find(ctx, k.collection(s.Inventory), argument, value)
+	if errors.Is(err, inventory.ErrGone) {
+		return fmt.Errorf("no %s has that %s. Check it, and check the project, which comes from project_id or the provider's key. "+
+			"If this configuration creates the %[1]s, refer to that resource", k.noun, argument)
+	} else if err != nil {
+		return err
+	}
+	found := k.model(object)
+	values.Copy(&found, model, argument, "project_id") // Terraform wants an argument back as it was written
+	*model = found
+	return nil
 }
 
 func (k kind[T, M]) find(ctx context.Context, collection *inventory.Collection[T], argument, value string) (none T, err error) {
@@ -135,11 +119,13 @@ func (l listing[T, M]) Metadata(_ context.Context, req datasource.MetadataReques
 }
 
 func (l listing[T, M]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	items := maps.Clone(l.attributes)
+	items["project_id"] = text(fmt.Sprintf("The project that the %s is in.", l.noun))
 	resp.Schema = schema.Schema{
 		MarkdownDescription: strings.TrimSpace(fmt.Sprintf("Lists every %s of a project, whether Terraform manages it or not. %s", l.noun, l.note)),
 		Attributes: attributes{
 			"project_id": projectIDArgument(),
-			l.plural():   objects(fmt.Sprintf("The %ss, ordered by name.", l.noun), l.attributes),
+			l.plural():   objects(fmt.Sprintf("The %ss, ordered by name.", l.noun), items),
 		},
 	}
 }
@@ -153,7 +139,12 @@ func (l listing[T, M]) Read(ctx context.Context, req datasource.ReadRequest, res
 		if l.omit != nil {
 			all = slices.DeleteFunc(all, l.omit)
 		}
-		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(l.plural()), each(all, l.model))...)
-		return nil
+		project, err := s.ProjectID(ctx)
+		listed := each(all, l.model)
+		for i := range listed {
+			values.Set(&listed[i], "project_id", project)
+		}
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(l.plural()), listed)...)
+		return err
 	})
 }

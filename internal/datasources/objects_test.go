@@ -102,12 +102,11 @@ func TestAccObjectsByIDByNameAndListed(t *testing.T) {
 				data "envai_%[1]s" "by_id" { id = %[2]q }
 				data "envai_%[1]s" "by_name" { name = %[3]q }
 				data "envai_%[1]ss" "all" {}`, o.kind, o.id, o.name)
-			listed := fmt.Sprintf(`"id":%q, "name":%q, %s`, o.id, o.name, o.rest)
-			found := fmt.Sprintf(`{"project_id":%s, %s}`, project, listed)
+			found := fmt.Sprintf(`{"id":%q, "name":%q, "project_id":%s, %s}`, o.id, o.name, project, o.rest)
 			for expression, want := range map[string]string{
 				"data.envai_X.by_id":           found,
 				"data.envai_X.by_name":         found,
-				"data.envai_Xs.all.Xs[0]":      "{" + listed + "}",
+				"data.envai_Xs.all.Xs[0]":      found,
 				"data.envai_Xs.all.project_id": project,
 			} {
 				expectations = append(expectations, expectation{strings.ReplaceAll(expression, "X", o.kind), want})

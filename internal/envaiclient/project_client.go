@@ -13,6 +13,12 @@ var ErrNoProject = errors.New("no project is chosen: set project_id here or in t
 // IsProjectID reports whether an owner's id is a project's, and not a user's.
 func IsProjectID(owner string) bool { return generationOf(owner) == Current }
 
+// IsInProject reports whether the client is known to work in the project with this id.
+func (c *Client) IsInProject(id string) bool { return c.knownOwner() == id }
+
+// WithoutProject returns a client that has c's login and no project.
+func (c *Client) WithoutProject() *Client { return &Client{connection: c.connection} }
+
 // ForProject returns a client that works in the project with this id. That is
 // c itself if the id is empty or is c's own project. Any other project is
 // reached through the login. All of these clients share one sign-in, one

@@ -9,6 +9,7 @@ import (
 
 // Agent is an agent.
 type Agent struct {
+	InProject
 	ID                   types.String `tfsdk:"id"`
 	Name                 values.Text  `tfsdk:"name"`
 	Mode                 types.String `tfsdk:"mode"`

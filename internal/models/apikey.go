@@ -12,6 +12,7 @@ import (
 
 // APIKey is what the server tells of a key at any time, so not its token.
 type APIKey struct {
+	InProject
 	ID        types.String      `tfsdk:"id"`
 	Name      values.Text       `tfsdk:"name"`
 	Scopes    types.Set         `tfsdk:"scopes"`

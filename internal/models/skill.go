@@ -9,6 +9,7 @@ import (
 
 // Skill is a project skill. The server keeps its content exactly.
 type Skill struct {
+	InProject
 	ID          types.String    `tfsdk:"id"`
 	Name        types.String    `tfsdk:"name"`
 	Description values.Text     `tfsdk:"description"`

@@ -10,6 +10,7 @@ import (
 
 // Team is a team. Members is a list of MemberType.
 type Team struct {
+	InProject
 	ID             types.String `tfsdk:"id"`
 	Name           values.Text  `tfsdk:"name"`
 	Description    values.Text  `tfsdk:"description"`

@@ -10,6 +10,7 @@ import (
 
 // Tool is a client tool.
 type Tool struct {
+	InProject
 	ID             types.String `tfsdk:"id"`
 	Name           types.String `tfsdk:"name"`
 	Description    values.Text  `tfsdk:"description"`

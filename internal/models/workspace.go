@@ -9,6 +9,7 @@ import (
 
 // Workspace is what the server holds of a workspace.
 type Workspace struct {
+	InProject
 	ID       types.String `tfsdk:"id"`
 	Name     values.Text  `tfsdk:"name"`
 	Metadata values.JSON  `tfsdk:"metadata"`

@@ -164,10 +164,10 @@ func TestAccContentStaysInStateWithoutProof(t *testing.T) {
 	site.Run("apply", "-refresh-only", "-auto-approve").Expect(t, 1, unread...)
 	site.Sandbox.ClearFaults()
 
-	site.CLI.Env["ENVAI_API_KEY"] = site.Sandbox.NewProject().APIKey
+	useCredentials(site.CLI, site.Sandbox.NewProject())
 	site.Run("apply", "-refresh-only", "-auto-approve").Expect(t, 1, unread...)
-	site.tryDestroy("-refresh=false").Expect(t, 1, "does not prove it is gone")
-	site.CLI.Env["ENVAI_API_KEY"] = site.Sandbox.Credentials.APIKey
+	site.tryDestroy("-refresh=false").Expect(t, 1, "does not prove that it was deleted")
+	useCredentials(site.CLI, site.Sandbox.Credentials)
 	site.Settled()
 
 	succeed(t, site.API.DeleteWorkspace(t.Context(), site.workspace))

@@ -47,7 +47,7 @@ func TestAccCoreLifecycle(t *testing.T) {
 					Check:  inspect(func() { expectFullStack(t, env) }),
 					ConfigStateChecks: []statecheck.StateCheck{
 						statecheck.ExpectIdentityValueMatchesState("envai_agent.a", tfjsonpath.New("id")),
-						statecheck.ExpectIdentity("envai_tool.t", map[string]knownvalue.Check{"name": knownvalue.StringExact(env.Name("t"))}),
+						statecheck.ExpectIdentityValue("envai_tool.t", tfjsonpath.New("name"), knownvalue.StringExact(env.Name("t"))),
 					},
 				},
 				{

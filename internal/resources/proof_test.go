@@ -60,11 +60,13 @@ func TestAccAnotherProjectsKeyTouchesNothing(t *testing.T) {
 	ok(theirs.CreateTool(t.Context(), envaiclient.ToolFields{Name: new(env.Name("t")), Parameters: []byte(`{"type":"object"}`)}))(t)
 	useCredentials(cli, other)
 
-	belongs := "it belongs to " + env.Sandbox.Credentials.OwnerID
+	ours := env.Sandbox.Credentials.ProjectID
 	expectStateKept(t, cli, `Cannot read tool "`+env.Name("t")+`"`, "apply", "-refresh-only")
-	expectStateKept(t, cli, belongs, "destroy", "-refresh=false")
+	expectStateKept(t, cli, "cannot see the project "+ours, "destroy", "-refresh=false")
+	cli.Env["ENVAI_EMAIL"], cli.Env["ENVAI_PASSWORD"] = "", ""
+	expectStateKept(t, cli, "cannot reach the project "+ours, "destroy", "-refresh=false")
 	cli.Write("main.tf", stack{tool: `description = "Ours."`}.config(env))
-	expectStateKept(t, cli, belongs, "apply", "-refresh=false")
+	expectStateKept(t, cli, "The provider's project has changed", "apply", "-refresh=false")
 	if sent := writes(env); len(sent) > 0 {
 		t.Errorf("wrote %+v", sent)
 	}

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -16,7 +15,7 @@ import (
 // projects holds what the sessions of one provider block share.
 type projects struct {
 	defaultSession *Session
-	sessions       sync.Map       // project id to *Session
+	sessions       memo[*Session] // by project id
 	workspaces     memo[*Session] // by workspace id; nil if the login sees no such workspace
 	companies      memo[string]   // by project id
 	deleted        memo[struct{}] // by project id
@@ -38,13 +37,26 @@ func (s *Session) ForProject(ctx context.Context, id string) (*Session, error) {
 	if client == home.Client {
 		return home, nil
 	}
-	stored, ok := s.projects.sessions.Load(id)
-	if !ok {
-		other := *home
-		other.Client, other.Inventory = client, inventory.New(client)
-		stored, _ = s.projects.sessions.LoadOrStore(id, &other)
+	return s.withClient(id, client), nil
+}
+
+// ForUnknownProject returns the session in which to plan an object whose
+// project does not exist yet. It can read the model catalog, and nothing that
+// is inside a project.
+func (s *Session) ForUnknownProject() *Session {
+	if !s.Client.HasLogin() {
+		return s.Default() // The apply can succeed only in the key's project.
 	}
-	return stored.(*Session), nil
+	return s.withClient("", s.Client.WithoutProject())
+}
+
+func (s *Session) withClient(project string, client *envaiclient.Client) *Session {
+	found, _ := s.projects.sessions.get(project, func() (*Session, error) {
+		other := *s.Default()
+		other.Client, other.Inventory = client, inventory.New(client)
+		return &other, nil
+	})
+	return found
 }
 
 // ProjectID returns the id of the session's project. It is null on the older

@@ -20,6 +20,7 @@ locals {
 resource "envai_tool" "this" {
   for_each = local.tool_keys
 
+  project_id      = var.project_id
   name            = each.key
   description     = local.definitions.tools[each.key].description
   parameters      = local.definitions.tools[each.key].parameters
@@ -34,6 +35,7 @@ resource "envai_tool" "this" {
 resource "envai_agent" "this" {
   for_each = local.agent_keys
 
+  project_id             = var.project_id
   name                   = local.definitions.agents[each.key].name
   mode                   = local.definitions.agents[each.key].mode
   system_prompt          = local.definitions.agents[each.key].system_prompt
@@ -57,6 +59,7 @@ resource "envai_agent" "this" {
 resource "envai_team" "this" {
   for_each = local.team_keys
 
+  project_id      = var.project_id
   name            = local.definitions.teams[each.key].name
   description     = local.definitions.teams[each.key].description
   orchestrator_id = local.agent_ids[local.definitions.teams[each.key].orchestrator_key]

@@ -10,3 +10,9 @@ variable "allow_empty" {
   default     = false
   nullable    = false
 }
+
+variable "project_id" {
+  description = "The project that gets the tools, agents and teams. The default is the provider's."
+  type        = string
+  default     = null
+}

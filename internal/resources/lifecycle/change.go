@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
+	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
 
@@ -21,6 +22,10 @@ type Change[M any] struct {
 	// nil if nothing has.
 	LastApplied *M
 	Drifted     []string
+
+	// PriorSession is the session of the project that Prior or Tainted is in.
+	// The session that a check gets is that of Planned, which may be another.
+	PriorSession *session.Session
 
 	// Plan has what this run has planned for other objects so far.
 	Plan        *Plan

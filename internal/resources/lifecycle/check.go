@@ -103,6 +103,7 @@ func interfaces[M, O any]() []reflect.Type {
 		reflect.TypeFor[DeleteChecker[M]](),
 		reflect.TypeFor[Prefetcher[M]](),
 		reflect.TypeFor[RefreshObserver[M]](),
+		reflect.TypeFor[KeyOnlyChecker[M]](),
 		reflect.TypeFor[CreateFinisher[M]](),
 		reflect.TypeFor[DeleteGuard[M, O]](),
 		reflect.TypeFor[SuccessorDescriber[M]](),

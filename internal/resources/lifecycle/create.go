@@ -13,12 +13,14 @@ import (
 )
 
 func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	s, _ := r.engine.Handle.Session(&resp.Diagnostics)
 	config, _ := r.decode(ctx, req.Config.Raw, &resp.Diagnostics)
-	planned, ok := r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
-	if !ok {
+	planned, _ := r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
+	ctx, s, end := r.beginApply(ctx, "create", planned, record{}, &resp.Diagnostics)
+	if s == nil {
 		return
 	}
+	defer end()
+
 	arguments := r.managedArguments(planned)
 	object, err := r.create(ctx, s, Write[M, O]{
 		Config: config, Planned: planned, Changed: arguments, Changes: r.only(ctx, planned, arguments),
@@ -29,9 +31,10 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 	}
 
 	remote := new(r.kind.Model(object))
+	r.setProject(envaiclient.AwaitReply(ctx), s, remote)
 	fillUnknowns(planned, remote)
 	var rec record
-	rec.Owner, _ = s.Client.Owner(envaiclient.AwaitReply(ctx)) // if it is unknown now, a refresh records it
+	r.recordOwner(envaiclient.AwaitReply(ctx), s, &rec)
 	if lost := r.checkStored(&rec, planned, remote, arguments, &resp.Diagnostics); len(lost) > 0 {
 		// Left in state, it would be tainted, and every later apply would fail to replace it.
 		cleanup, cancel := envaiclient.ForCleanup(ctx)

@@ -12,12 +12,14 @@ import (
 )
 
 func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	s, _ := r.engine.Handle.Session(&resp.Diagnostics)
 	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
-	prior, ok := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
-	if !ok {
+	prior, _ := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
+	ctx, s, end := r.beginApply(ctx, "delete", prior, rec, &resp.Diagnostics)
+	if s == nil {
 		return
 	}
+	defer end()
+
 	err := r.delete(ctx, s, prior, rec)
 	if reason, ok := errors.AsType[LeftBehindError](err); ok {
 		resp.Diagnostics.AddWarning("Terraform has forgotten "+r.label(prior)+" without deleting it",
@@ -25,13 +27,16 @@ func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, 
 	} else if err != nil {
 		r.report(&resp.Diagnostics, "delete", prior, err)
 		// A failed delete saves its private state, and the next plan may have no successor.
-		rec.Successor = ""
+		rec.Successor, rec.PlannedFor = "", ""
 		rec.save(ctx, resp.Private, &resp.Diagnostics)
 	}
 }
 
 // delete removes the object only if it is still as the plan saw it.
 func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M, rec record) error {
+	if err := rejectOtherDefault(ctx, s, rec); err != nil {
+		return err
+	}
 	collection, _ := r.locate(s, prior)
 	current, remote, err := r.observe(ctx, s, prior, &rec, collection.Fetch)
 	if errors.Is(err, inventory.ErrGone) {

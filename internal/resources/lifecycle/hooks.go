@@ -57,6 +57,12 @@ type RefreshObserver[M any] interface {
 	AfterRefresh(ctx context.Context, s *session.Session, prior, current *M, diags *diag.Diagnostics)
 }
 
+// KeyOnlyChecker checks an object that only a login can read, in a plan that has
+// no login. It returns inventory.ErrEnded if the object has ended.
+type KeyOnlyChecker[M any] interface {
+	CheckWithoutLogin(ctx context.Context, s *session.Session, prior *M) error
+}
+
 // CreateFinisher runs once a new object is in state, so a failure taints it.
 // The note is kept in private state, and comes back in Deletion.
 type CreateFinisher[M any] interface {

@@ -12,9 +12,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
@@ -27,12 +30,29 @@ func (r *managed[M, O]) IdentitySchema(_ context.Context, _ resource.IdentitySch
 			Description:       fmt.Sprintf("The `%s` of the %s.", name, r.description.Noun),
 		}
 	}
+	if r.location == inProject {
+		resp.IdentitySchema.Attributes[projectID] = identityschema.StringAttribute{
+			OptionalForImport: true,
+			Description:       fmt.Sprintf("The project that the %s is in. The default is the provider's.", r.description.Noun),
+		}
+	}
+}
+
+// keepIdentity sets the identity only if the state has none. Terraform refuses
+// any change to a stored one, even the project_id that an older one lacks.
+func (r *managed[M, O]) keepIdentity(ctx context.Context, identity *tfsdk.ResourceIdentity, model *M) {
+	if identity.Raw.IsFullyNull() {
+		r.setIdentity(ctx, identity, model)
+	}
 }
 
 func (r *managed[M, O]) setIdentity(ctx context.Context, identity *tfsdk.ResourceIdentity, model *M) {
 	parts := make(map[string]tftypes.Value, len(r.description.Identity))
 	for _, name := range r.description.Identity {
 		parts[name] = tftypes.NewValue(tftypes.String, values.GetString(model, name))
+	}
+	if r.location == inProject {
+		parts[projectID] = tftypes.NewValue(tftypes.String, r.projectOf(model).ValueStringPointer())
 	}
 	identity.Raw = tftypes.NewValue(identity.Schema.Type().TerraformType(ctx), parts)
 }
@@ -48,12 +68,16 @@ func (r *managed[M, O]) importID(model *M, key string) string {
 	for _, name := range r.scope() {
 		parts = append(parts, values.GetString(model, name))
 	}
-	return strings.Join(append(parts, key), ":")
+	id := strings.Join(append(parts, key), ":")
+	if s, project := r.engine.Handle.Current(), r.projectOf(model); s != nil && values.IsKnown(project) && !s.Client.IsInProject(project.ValueString()) {
+		return project.ValueString() + "/" + id
+	}
+	return id
 }
 
 func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	s, _ := r.engine.Handle.Session(&resp.Diagnostics)
-	parts := r.importParts(ctx, req, &resp.Diagnostics)
+	project, parts := r.importParts(ctx, req, &resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		return
 	}
@@ -63,11 +87,7 @@ func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStat
 		return
 	}
 
-	object, err := r.find(ctx, s, parts)
-	var rec record
-	if err == nil {
-		rec.Owner, err = s.Client.Owner(ctx)
-	}
+	s, object, err := r.find(ctx, s, project, parts)
 	if errors.Is(err, inventory.ErrGone) {
 		resp.Diagnostics.AddError(summary, "This project has no such "+r.description.Noun+".")
 		return
@@ -77,6 +97,9 @@ func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStat
 	}
 
 	model := r.adopt(object)
+	r.setProject(ctx, s, model)
+	var rec record
+	r.recordOwner(ctx, s, &rec)
 	r.locate(s, model)
 	withKind(r.engine.Plan(), func(kind *kindPlan[M]) { kind.imported[idOf(model)] = true })
 	rememberStored(&rec, model, model, r.arguments)
@@ -91,27 +114,60 @@ func (r *managed[M, O]) isImported(id string) (imported bool) {
 	return imported
 }
 
-func (r *managed[M, O]) importParts(ctx context.Context, req resource.ImportStateRequest, diags *diag.Diagnostics) []string {
+// importParts returns the project that an import names, if any, and the values of the identity's attributes.
+func (r *managed[M, O]) importParts(ctx context.Context, req resource.ImportStateRequest, diags *diag.Diagnostics) (project string, parts []string) {
 	if req.ID != "" || req.Identity == nil {
-		return strings.SplitN(req.ID, ":", len(r.description.Identity))
+		project, id, found := strings.Cut(req.ID, "/")
+		if !found || r.location == inCompany || !rules.ProjectID.MatchString(project) {
+			project, id = "", req.ID
+		}
+		return project, strings.SplitN(id, ":", len(r.description.Identity))
 	}
-	parts := make([]string, len(r.description.Identity))
+	parts = make([]string, len(r.description.Identity))
 	for i, name := range r.description.Identity {
 		diags.Append(req.Identity.GetAttribute(ctx, path.Root(name), &parts[i])...)
 	}
-	return parts
+	var given types.String
+	if r.location == inProject {
+		diags.Append(req.Identity.GetAttribute(ctx, path.Root(projectID), &given)...)
+	}
+	return given.ValueString(), parts
 }
 
-func (r *managed[M, O]) find(ctx context.Context, s *session.Session, parts []string) (O, error) {
+// find returns the object to import, and the session of its project.
+func (r *managed[M, O]) find(ctx context.Context, s *session.Session, project string, parts []string) (_ *session.Session, object O, err error) {
 	address := new(M)
-	for i, name := range r.scope() {
-		setString(address, name, parts[i])
+	for i, name := range r.description.Identity {
+		if i < len(r.scope()) || name == workspaceID {
+			setString(address, name, parts[i])
+		}
 	}
+	if s, err = s.ForProject(ctx, project); err != nil {
+		return nil, object, err
+	}
+	if r.location == inWorkspace {
+		named := s
+		if s, err = s.ForWorkspace(ctx, values.GetString(address, workspaceID)); err != nil {
+			return nil, object, err
+		}
+		if project != "" && s != named {
+			return nil, object, fmt.Errorf("the workspace is not in the project %s", project)
+		}
+	}
+
 	collection, key := r.kind.Collection(s, address), parts[len(parts)-1]
 	if r.description.IDPattern != nil && !r.description.IDPattern.MatchString(key) {
-		return collection.OneNamed(ctx, key)
+		object, err = collection.OneNamed(ctx, key)
+	} else {
+		object, err = collection.Get(ctx, key)
 	}
-	return collection.Get(ctx, key)
+	switch {
+	case errors.Is(err, envaiclient.ErrNoProject):
+		err = errors.New("the provider has no project of its own, so start the import id with the project's id and a slash")
+	case errors.Is(err, envaiclient.ErrNoAPIKey):
+		err = fmt.Errorf("%w. An import makes no temporary key, so give this project's key for this one run", err)
+	}
+	return s, object, err
 }
 
 // adopt is the whole state of an object that this provider did not create.

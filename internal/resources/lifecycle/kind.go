@@ -17,6 +17,10 @@ import (
 // Kind is one resource type. M is its model: a struct of attr.Values with tfsdk
 // tags, one of them "id". O is the API's object. A kind also implements either
 // Creator or CustomCreator.
+//
+// Its methods get the session of the object's project. If M embeds
+// models.InProject, that is chosen by a project_id argument, which the engine
+// adds. If the identity has a workspace_id, it is the workspace's project.
 type Kind[M, O any] interface {
 	Describe() Description
 	// Collection returns the objects among which model is found.
@@ -49,6 +53,9 @@ type Description struct {
 	// NotReturned lists the attributes that a read cannot give back. They are
 	// never refreshed, and changing one sends no update.
 	NotReturned []string
+	// InCompany marks a kind that is administered through the login, and not inside
+	// a project. Its collection must prove by itself that an object is gone.
+	InCompany bool
 }
 
 // Write is what a create or an update has to send.

@@ -7,10 +7,14 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/list/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/validators"
 	"terraform-provider-envai/internal/values"
 )
 
@@ -22,11 +26,22 @@ func (r *managed[M, O]) Listable() bool {
 func (r *managed[M, O]) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	resp.Schema.MarkdownDescription = fmt.Sprintf("Lists the project's %ss by name, for `terraform query`. "+
 		"Terraform stops at the block's `limit`, 100 by default; there is a warning when the project has more.", r.description.Noun)
+	if r.location == inProject {
+		resp.Schema.Attributes = map[string]schema.Attribute{projectID: schema.StringAttribute{
+			MarkdownDescription: "The project to list. The default is the provider's, and another needs the provider's `login`.",
+			Optional:            true,
+			Validators:          validators.ProjectID(),
+		}}
+	}
 }
 
 func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	var diags diag.Diagnostics
-	objects := r.listed(ctx, &diags)
+	var project types.String
+	if r.location == inProject && !req.Config.Raw.IsNull() {
+		diags.Append(req.Config.GetAttribute(ctx, path.Root(projectID), &project)...)
+	}
+	objects := r.listed(ctx, project, &diags)
 	if diags.HasError() {
 		stream.Results = list.ListResultsStreamDiagnostics(diags)
 		return
@@ -40,6 +55,9 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 	stream.Results = func(push func(list.ListResult) bool) {
 		for _, object := range objects {
 			model := r.adopt(object)
+			if r.location == inProject {
+				values.Set(model, projectID, project) // The generated blocks name the project only if the query does.
+			}
 			result := req.NewListResult(ctx)
 			result.DisplayName = plaintext.Line(values.GetString(model, r.description.Name), rules.MaxNameLength)
 			result.Diagnostics, diags = diags, nil // with the first result: Terraform reads none past the limit
@@ -55,12 +73,16 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 	}
 }
 
-func (r *managed[M, O]) listed(ctx context.Context, diags *diag.Diagnostics) []O {
+func (r *managed[M, O]) listed(ctx context.Context, project types.String, diags *diag.Diagnostics) []O {
 	s, ok := r.engine.Handle.Session(diags)
 	if !ok {
 		return nil
 	}
-	objects, err := r.kind.Collection(s, new(M)).All(ctx)
+	var objects []O
+	s, err := s.ForProject(ctx, project.ValueString())
+	if err == nil {
+		objects, err = r.kind.Collection(s, new(M)).All(ctx)
+	}
 	if err != nil {
 		session.Report(diags, "Cannot list "+r.description.Noun+"s", err)
 	}

@@ -17,21 +17,23 @@ import (
 func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *M, rec *record,
 	read func(context.Context, string) (O, error),
 ) (object O, remote *M, err error) {
-	object, err = read(ctx, r.keyOf(prior))
+	object, err = r.readInProject(ctx, s, prior, rec, read)
 	if err != nil && !errors.Is(err, inventory.ErrGone) || errors.Is(err, inventory.ErrEnded) {
 		return object, nil, err // only its owner is shown an object that has ended
 	}
 	if err == nil {
 		remote = new(r.kind.Model(object))
 	}
-	owner, err := s.Client.Owner(ctx)
-	if err != nil {
-		return object, nil, err
+	owner := rec.Owner
+	if r.location != inCompany {
+		if owner, err = s.Client.Owner(ctx); err != nil {
+			return object, nil, err
+		}
 	}
 
 	// An object with another id is another object, even under the same name.
 	if remote == nil || idOf(remote) != idOf(prior) {
-		if owner == "" || owner != rec.Owner {
+		if r.location != inCompany && (owner == "" || owner != rec.Owner) {
 			return object, nil, wrongOwner(rec.Owner, owner)
 		}
 		return object, nil, inventory.ErrGone
@@ -44,7 +46,7 @@ func wrongOwner(recorded, current string) error {
 	const unknown = "an unknown project"
 	return fmt.Errorf("it belongs to %s and was not found with this credential, which is for %s. "+
 		"That does not prove it is gone, so the state is unchanged.\n\n"+
-		"Use a key of the project that owns it, and set project_id if the key does not name one. "+
+		"Use a login, or a key of the project that owns it; set the provider's project_id if the key does not name one. "+
 		"If it really is gone, forget it with `terraform state rm`",
 		cmp.Or(recorded, unknown), cmp.Or(current, unknown))
 }

@@ -40,6 +40,8 @@ type Plan struct {
 	kinds map[reflect.Type]any // by model M, a *kindPlan[M]
 
 	othersPlanned inventory.SharedDeadline
+
+	noLoginWarning, noKeyWarning sync.Once
 }
 
 type kindPlan[M any] struct {

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -29,22 +30,41 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		return
 	}
 
+	var proposed M
+	if change.Planned != nil {
+		proposed = *change.Planned
+	}
+	if r.planProject(ctx, change); resp.Diagnostics.HasError() {
+		return
+	}
+
 	var refresh refreshResult[M]
 	if change.Prior != nil {
 		refresh, change.refreshed = r.takeRefresh(idOf(change.Prior))
 	} else {
 		refresh, _ = r.takeTaintedRefresh(ctx, change.Planned)
 		change.Tainted = refresh.current
+		r.rejectTaintedInOtherProject(ctx, change)
 	}
 	change.LastApplied, change.Drifted = refresh.lastApplied, refresh.drifted
 
 	if change.Planned != nil {
-		r.planValues(ctx, change, resp)
+		r.planValues(ctx, change, &proposed, resp)
 	}
 	if change.Prior == nil && !resp.Diagnostics.HasError() {
 		r.planPrivateState(ctx, change, refresh.record, req, resp)
 	}
+	if change.Planned == nil {
+		rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
+		r.notePlannedProject(ctx, &rec)
+		rec.save(ctx, resp.Private, &resp.Diagnostics)
+	}
 	if s := r.engine.Handle.Current(); s != nil && !resp.Diagnostics.HasError() {
+		s, err := r.planSessions(ctx, s, change, req.Private)
+		if err != nil {
+			r.report(&resp.Diagnostics, "plan", cmp.Or(change.Planned, change.Prior), err)
+			return
+		}
 		r.checkPlan(ctx, s, change, refresh)
 	}
 }
@@ -70,8 +90,7 @@ func keepUnknowns(config tftypes.Value, plan *tftypes.Value, diags *diag.Diagnos
 }
 
 // planValues works out the planned values, without the server.
-func (r *managed[M, O]) planValues(ctx context.Context, change *Change[M], resp *resource.ModifyPlanResponse) {
-	proposed := *change.Planned
+func (r *managed[M, O]) planValues(ctx context.Context, change *Change[M], proposed *M, resp *resource.ModifyPlanResponse) {
 	if change.Prior != nil {
 		// The framework applies semantic equality only after calls. Terraform accepts
 		// the prior value in place of the configured one, so a plan can do it here.
@@ -93,7 +112,7 @@ func (r *managed[M, O]) planValues(ctx context.Context, change *Change[M], resp 
 	for _, name := range change.replacing {
 		resp.RequiresReplace.Append(path.Root(name))
 	}
-	r.encodeIfChanged(ctx, &resp.Plan.Raw, &proposed, change.Planned, &resp.Diagnostics)
+	r.encodeIfChanged(ctx, &resp.Plan.Raw, proposed, change.Planned, &resp.Diagnostics)
 }
 
 // planPrivateState prepares the private state of a create. When the create is
@@ -111,6 +130,7 @@ func (r *managed[M, O]) planPrivateState(ctx context.Context, change *Change[M],
 	if describer, ok := r.kind.(SuccessorDescriber[M]); ok {
 		rec.Successor = describer.DescribeSuccessor(change.Planned)
 	}
+	r.notePlannedProject(ctx, &rec)
 	rec.save(ctx, resp.Private, &resp.Diagnostics)
 }
 
@@ -122,7 +142,7 @@ func (r *managed[M, O]) checkPlan(ctx context.Context, s *session.Session, chang
 	}
 	r.recordOperation(change, PlannedOperation[M]{Operation: change.operation(), Prior: change.Prior, Planned: change.Planned})
 	if change.Prior != nil {
-		r.locate(s, change.Prior)
+		r.locate(change.PriorSession, change.Prior)
 		r.raiseDrift(s, refresh, change.Prior, change)
 	}
 
@@ -165,13 +185,22 @@ func (r *managed[M, O]) recordOperation(change *Change[M], planned PlannedOperat
 	}
 }
 
+// nameAddress lists the attributes that together name an object.
+func (r *managed[M, O]) nameAddress() []string {
+	address := append([]string{r.description.Name}, r.scope()...)
+	if r.location == inProject {
+		return append(address, projectID)
+	}
+	return address
+}
+
 // checkName warns of a name that the apply will find taken.
 func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, change *Change[M]) {
 	kind := r.description
 	if kind.Name == "" || change.Tainted != nil {
 		return
 	}
-	address := append([]string{kind.Name}, r.scope()...)
+	address := r.nameAddress()
 	unknown := func(attribute string) bool { return values.Get(change.Planned, attribute).IsUnknown() }
 	if !change.Writes(address...) || slices.ContainsFunc(address, unknown) {
 		return

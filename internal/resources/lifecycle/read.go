@@ -20,7 +20,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 		return
 	}
 	// The framework wants an identity even for a removal, and OpenTofu stores none.
-	r.setIdentity(ctx, resp.Identity, prior)
+	r.keepIdentity(ctx, resp.Identity, prior)
 
 	s := r.engine.Handle.Current()
 	if s == nil {
@@ -28,14 +28,25 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 			"The provider block has values that are known only after apply, so this plan goes by the state alone.")
 		return
 	}
+	saved := loadRecord(ctx, req.Private, &resp.Diagnostics)
+	rec := saved
+	s, err := r.sessionForRefresh(ctx, s, prior, rec)
+	if err != nil {
+		r.report(&resp.Diagnostics, "read", prior, err)
+		return
+	}
 	if prefetcher, ok := r.kind.(Prefetcher[M]); ok {
 		prefetcher.Prefetch(ctx, s, prior)
 	}
 
-	saved := loadRecord(ctx, req.Private, &resp.Diagnostics)
-	rec := saved
 	collection, key := r.locate(s, prior)
 	_, remote, err := r.observe(ctx, s, prior, &rec, collection.Get)
+	if r.engine.Plan().WarnUnchecked(err, &resp.Diagnostics) {
+		if err = r.checkWithoutLogin(ctx, s, prior, rec); err == nil {
+			r.storeRefresh(refreshResult[M]{current: prior, record: rec, readAt: time.Now()})
+			return
+		}
+	}
 	rec.Gone = errors.Is(err, inventory.ErrGone)
 	if rec.Gone {
 		collection.MarkNotInState(key) // another object may have the key now
@@ -57,7 +68,9 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 		r.report(&resp.Diagnostics, "read", prior, err)
 		return
 	default:
-		r.provenOwner.Store(&rec.Owner)
+		if s == s.Default() {
+			r.provenOwner.Store(&rec.Owner)
+		}
 		r.refresh(ctx, s, &rec, prior, remote, resp)
 	}
 
@@ -70,6 +83,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 // refresh takes from the server only what really differs, so that the state keeps the user's spelling.
 func (r *managed[M, O]) refresh(ctx context.Context, s *session.Session, rec *record, prior, remote *M, resp *resource.ReadResponse) {
 	current := *prior
+	r.setProject(ctx, s, &current)
 	result := refreshResult[M]{current: &current, record: *rec, readAt: time.Now()}
 	if result.drifted = changedOutside(rec, prior, remote, r.managedArguments(prior)); len(result.drifted) > 0 {
 		result.lastApplied = prior

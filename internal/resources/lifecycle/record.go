@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
+	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
@@ -16,6 +17,9 @@ const recordKey = "envai"
 type record struct {
 	// Owner is the project that has the object. On the older API it is a user.
 	Owner string `json:"owner"`
+	// Company is the owner's company. It is recorded for a project that is reached
+	// through a login, to prove later that the project was deleted.
+	Company string `json:"company,omitempty"`
 	// Gone marks an object that was found missing under on_drift = "fail".
 	Gone bool `json:"gone,omitempty"`
 	// Note is what the kind's AfterCreate returned.
@@ -28,6 +32,16 @@ type record struct {
 	Refreshed []string `json:"refreshed,omitempty"`
 	// Successor is what the kind's DescribeSuccessor returned. Only plans have it.
 	Successor string `json:"successor,omitempty"`
+	// PlannedFor is the provider's project when a delete was planned. Only plans have it.
+	PlannedFor string `json:"planned_for,omitempty"`
+}
+
+// project returns the owner, or "" if that is not a project.
+func (rec record) project() string {
+	if envaiclient.IsProjectID(rec.Owner) {
+		return rec.Owner
+	}
+	return ""
 }
 
 // privateState is the framework's type, which it keeps in an internal package.

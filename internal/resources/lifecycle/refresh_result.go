@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"terraform-provider-envai/internal/inventory"
@@ -41,10 +40,15 @@ const readToPlanTime = 500 * time.Millisecond
 // reads it and then plans a create with no prior state, so it is the object of
 // that name that was read and is never planned.
 func (r *managed[M, O]) takeTaintedRefresh(ctx context.Context, planned *M) (result refreshResult[M], ok bool) {
+	return r.takeUnplannedRefresh(ctx, planned, r.nameAddress(), readToPlanTime)
+}
+
+// takeUnplannedRefresh finds an object that equals planned in the attributes of
+// address, and has not been planned within wait of being read.
+func (r *managed[M, O]) takeUnplannedRefresh(ctx context.Context, planned *M, address []string, wait time.Duration) (result refreshResult[M], ok bool) {
 	if r.description.Name == "" {
 		return result, false
 	}
-	address := append(slices.Clone(r.scope()), r.description.Name)
 	isPlanned := func() bool {
 		ok = false
 		withKind(r.engine.Plan(), func(kind *kindPlan[M]) {
@@ -59,7 +63,7 @@ func (r *managed[M, O]) takeTaintedRefresh(ctx context.Context, planned *M) (res
 	if isPlanned() {
 		return refreshResult[M]{}, false
 	}
-	new(inventory.SharedDeadline).Await(ctx, time.Until(result.readAt.Add(readToPlanTime)), isPlanned)
+	new(inventory.SharedDeadline).Await(ctx, time.Until(result.readAt.Add(wait)), isPlanned)
 	if !ok {
 		return refreshResult[M]{}, false
 	}

@@ -58,12 +58,13 @@ type managed[M, O any] struct {
 	engine      *Engine
 	kind        Kind[M, O]
 	description Description
+	location    location
 
 	types     map[string]attr.Type
 	arguments []string // what a configuration can set
 	computed  []string // what only the provider sets
 
-	// provenOwner is set once a refresh has found an object, and so knows that
+	// provenOwner is set once a refresh has found an object in the provider's project, and so knows that
 	// the credential belongs with this state.
 	provenOwner atomic.Pointer[string]
 }
@@ -71,6 +72,9 @@ type managed[M, O any] struct {
 // New builds the resource for a kind.
 func New[M, O any](engine *Engine, kind Kind[M, O]) Resource {
 	r := &managed[M, O]{engine: engine, kind: kind, description: kind.Describe()}
+	if r.location = locationOf[M](r.description); r.location == inProject {
+		r.description = withProjectID(r.description)
+	}
 	r.types = r.description.Schema.Type().(attr.TypeWithAttributeTypes).AttributeTypes()
 	for _, name := range values.Names[M]() {
 		attribute, isAttribute := r.description.Schema.Attributes[name] // or else it is a block

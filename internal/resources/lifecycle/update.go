@@ -13,15 +13,16 @@ import (
 )
 
 func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	s, _ := r.engine.Handle.Session(&resp.Diagnostics)
 	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
 	config, _ := r.decode(ctx, req.Config.Raw, &resp.Diagnostics)
 	prior, _ := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
-	planned, ok := r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
-	if !ok {
+	planned, _ := r.decode(ctx, req.Plan.Raw, &resp.Diagnostics)
+	ctx, s, end := r.beginApply(ctx, "update", prior, rec, &resp.Diagnostics)
+	if s == nil {
 		return
 	}
-	r.setIdentity(ctx, resp.Identity, prior)
+	defer end()
+	r.keepIdentity(ctx, resp.Identity, prior)
 
 	changed := values.DifferingAttributes(planned, prior, r.managedArguments(planned))
 	remote := prior
@@ -31,6 +32,7 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 			r.report(&resp.Diagnostics, "update", prior, err)
 			return
 		}
+		r.recordOwner(ctx, s, &rec)
 	}
 	rec.Refreshed = nil
 	fillUnknowns(planned, remote)

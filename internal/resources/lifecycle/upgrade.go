@@ -15,7 +15,8 @@ import (
 )
 
 // UpgradeState opens the state of every older schema version. Each argument
-// that is null there gets its default. Doing that in Read would look like drift.
+// that is null there gets its default, and project_id the provider's project.
+// Doing that in Read would look like drift.
 func (r *managed[M, O]) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
 	upgraders := map[int64]resource.StateUpgrader{}
 	for version := range r.description.Schema.Version {
@@ -44,6 +45,9 @@ func (r *managed[M, O]) upgrade(ctx context.Context, version int64, saved *tfpro
 		if value := defaultOf(ctx, attribute); value != nil && values.Get(model, name).IsNull() {
 			r.setConverted(ctx, model, name, value, &resp.Diagnostics)
 		}
+	}
+	if s := r.engine.Handle.Current(); s != nil && r.projectOf(model).IsNull() {
+		r.setProject(ctx, s, model)
 	}
 	if upgrader, ok := r.kind.(StateUpgrader[M]); ok {
 		upgrader.UpgradeState(version, model)

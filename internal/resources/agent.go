@@ -66,6 +66,7 @@ func (agentKind) Prefetch(ctx context.Context, s *session.Session, agent *models
 
 func (agentKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
 	checkModel(ctx, s, change)
+	checkClientTools(ctx, s, change)
 }
 
 func agentSchema() schema.Schema {
@@ -89,7 +90,7 @@ func agentSchema() schema.Schema {
 			"model": optionalText("A model id from `envai_models`. Without one, the server's default for the role applies.",
 				rules.MaxNameLength),
 			"tools_enabled":          toolNamesAttribute("Names of built-in tools that it may use, such as `exa_search`."),
-			"external_tools_enabled": toolNamesAttribute("Names of `envai_tool`s that it may use."),
+			"external_tools_enabled": toolNamesAttribute("Names of `envai_tool`s that it may use. A name that no tool has gets a warning."),
 			"permissions":            optionalJSON("Permissions, as a JSON object.", validators.JSONObject),
 			"config": optionalJSON("Settings such as `temperature`, as a JSON object with no `max_tokens` at any depth.",
 				validators.AgentConfig),

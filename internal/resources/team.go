@@ -73,7 +73,7 @@ func teamSchema() schema.Schema {
 				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 					// The framework would find a Required one missing from a member that is not known yet.
 					"agent_id": schema.StringAttribute{
-						MarkdownDescription: "A `subagent` agent. Every member must have one.",
+						MarkdownDescription: "A `subagent` agent; a `primary` one gets a warning. Every member must have one.",
 						Optional:            true,
 						Validators:          validators.Of(agentID),
 					},

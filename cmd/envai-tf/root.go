@@ -23,6 +23,7 @@ attention, and 1 when it could not do its work.`,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		newExportCommand(),
 		newDriftCommand(),
 		newPullCommand(),
 		newTestCommand(),

@@ -3,13 +3,11 @@
 package drift
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
+	"terraform-provider-envai/internal/linediff"
 	"terraform-provider-envai/internal/tfplan"
 )
 
@@ -135,7 +133,7 @@ func (f finder) attributes() (outside, unapplied []Attribute) {
 func (f finder) attribute(name, side string, value any) Attribute {
 	attribute := Attribute{Name: name, Sensitive: f.IsSensitive(name)}
 	if f.withValues && !attribute.Sensitive {
-		attribute.Diff = udiff.Unified("state", side, asLines(f.Kind(name), f.State[name]), asLines(f.Kind(name), value))
+		attribute.Diff = linediff.Unified("state", side, asLines(f.Kind(name), f.State[name]), asLines(f.Kind(name), value), linediff.DefaultContext)
 	}
 	return attribute
 }
@@ -150,10 +148,5 @@ func asLines(kind tfplan.Kind, value any) string {
 	case isText:
 		return text + "\n"
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value) // it was decoded from JSON
-	return out.String()
+	return tfplan.IndentJSON(value)
 }

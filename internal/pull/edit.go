@@ -42,10 +42,7 @@ func (p *puller) planEdits() []*edit {
 		if !c.selected || c.left != nil {
 			continue
 		}
-		if c.source, c.left = p.findSource(c.resource, c.slot); c.left == nil {
-			c.left = p.checkWritable(c.source.File)
-		}
-		if c.left != nil {
+		if c.source, c.left = p.findSource(c.resource, c.slot); c.left != nil {
 			continue
 		}
 		id := sourceID(c.source, c.slot)
@@ -76,10 +73,28 @@ func (p *puller) planEdits() []*edit {
 // sourceID keeps the files of directories apart, because their values are hashes.
 func sourceID(source tfconfig.Source, at slot) string { return fmt.Sprint(source.ID(), at.file != "") }
 
-func (p *puller) findSource(resource *tfplan.Resource, at slot) (tfconfig.Source, error) {
+// findSource returns a source that may be written. Its file is never a link, so each file has one name.
+func (p *puller) findSource(resource *tfplan.Resource, at slot) (source tfconfig.Source, err error) {
 	if at.file == "" {
-		return p.config.Find(resource, at.attribute)
+		source, err = p.config.Find(resource, at.attribute)
+	} else {
+		source, err = p.findInDirectory(resource, at)
 	}
+	if err != nil {
+		return source, err
+	}
+	if _, known := p.resolved[source.File]; !known {
+		target, err := p.resolveWritable(source.File)
+		if err != nil {
+			return source, err
+		}
+		p.resolved[source.File] = target
+	}
+	source.File = p.resolved[source.File]
+	return source, nil
+}
+
+func (p *puller) findInDirectory(resource *tfplan.Resource, at slot) (tfconfig.Source, error) {
 	// While no file changes, the plan keeps the directory of the last apply.
 	dir, ok := p.config.Text(resource, "source_dir")
 	if !ok {
@@ -171,12 +186,12 @@ func storedSlots(resource *tfplan.Resource) []slot {
 	return slots
 }
 
-// checkWritable allows a file under the root module, or in the directory that
-// the configuration reads it from. A link to anywhere else is not followed.
-func (p *puller) checkWritable(file string) error {
+// resolveWritable follows links to a file, which must be under the root module
+// or in the directory that the configuration reads it from.
+func (p *puller) resolveWritable(file string) (string, error) {
 	target, err := filepath.EvalSymlinks(file)
 	if err != nil {
-		return err
+		return "", err
 	}
 	isUnder := func(dir string) bool {
 		resolved, err := filepath.EvalSymlinks(dir)
@@ -184,11 +199,11 @@ func (p *puller) checkWritable(file string) error {
 	}
 	switch {
 	case isInside(file, p.config.DataDir) || isUnder(p.config.DataDir):
-		return fmt.Errorf("%s is in a downloaded module", p.relative(file))
+		return "", fmt.Errorf("%s is in a downloaded module", p.relative(file))
 	case !isUnder(p.config.Dir) && !isUnder(filepath.Dir(file)):
-		return fmt.Errorf("%s is a link to a file outside the directories that the configuration reads", p.relative(file))
+		return "", fmt.Errorf("%s is a link to a file outside the directories that the configuration reads", p.relative(file))
 	}
-	return nil
+	return target, nil
 }
 
 func isInside(path, dir string) bool {

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/natefinch/atomic"
 
+	"terraform-provider-envai/internal/linediff"
 	"terraform-provider-envai/internal/tfconfig"
 )
 
@@ -68,23 +68,19 @@ func (w *workingCopy) write(files map[string]string) error {
 	return errors.Join(errs...)
 }
 
-// replace writes a file in one step, and keeps its mode and any link to it.
+// replace writes a file in one step, and keeps its mode.
 func (w *workingCopy) replace(path, text string) error {
 	expected, wasWritten := w.written[path]
 	if !wasWritten {
 		expected, _ = w.config.ReadFile(path)
 	}
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	switch current, err := os.ReadFile(target); {
+	switch current, err := os.ReadFile(path); {
 	case err != nil || string(current) == text:
 		return err
 	case string(current) != expected:
 		return fmt.Errorf("%s was changed while pull was running, so it is left as it is now", relativeTo(w.config.Dir, path))
 	}
-	return atomic.WriteFile(target, strings.NewReader(text))
+	return atomic.WriteFile(path, strings.NewReader(text))
 }
 
 // diff compares the files with the saved ones.
@@ -92,13 +88,12 @@ func (w *workingCopy) diff(files map[string]string) string {
 	var out strings.Builder
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		saved, _ := w.config.ReadFile(path)
-		contextLines := udiff.DefaultContextLines
+		contextLines := linediff.DefaultContext
 		if extension := filepath.Ext(path); extension == ".tf" || extension == ".tofu" {
 			contextLines = 0 // a line nearby could hold a secret
 		}
 		name := relativeTo(w.config.Dir, path)
-		diff, _ := udiff.ToUnified("a/"+name, "b/"+name, saved, udiff.Lines(saved, files[path]), contextLines) // the edits fit the text
-		out.WriteString(diff)
+		out.WriteString(linediff.Unified("a/"+name, "b/"+name, saved, files[path], contextLines))
 	}
 	return out.String()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"terraform-provider-envai/internal/linediff"
 	"terraform-provider-envai/internal/tfplan"
 )
 
@@ -93,7 +94,7 @@ func overlap(a, b udiff.Edit) bool {
 // many. A change that is already in both texts is then the same edit in both.
 func lineEdits(before, after string) []udiff.Edit {
 	var edits []udiff.Edit
-	for _, edit := range udiff.Lines(before, after) {
+	for _, edit := range linediff.Edits(before, after) {
 		old, replacement := slices.Collect(strings.Lines(before[edit.Start:edit.End])), slices.Collect(strings.Lines(edit.New))
 		if len(old) != len(replacement) {
 			edits = append(edits, edit)

@@ -37,11 +37,13 @@ type puller struct {
 	// changes has the outside changes of all resources, also of those that were
 	// not selected, because those can share a file with one that was.
 	changes []*change
+	// resolved has the real path of each source file.
+	resolved map[string]string
 }
 
 // Run pulls the outside changes. After an error, every source file is as it was.
 func Run(ctx context.Context, options Options) (*Report, error) {
-	p := puller{Options: options}
+	p := puller{Options: options, resolved: map[string]string{}}
 	var err error
 	if p.plan, err = p.CLI.Plan(ctx); err != nil {
 		return nil, err

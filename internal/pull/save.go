@@ -2,13 +2,14 @@ package pull
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"regexp"
 	"strings"
+
+	"terraform-provider-envai/internal/tfplan"
 )
 
 // SaveDir is the directory in the root module that gets the server's values of the changes that are left.
@@ -48,12 +49,7 @@ func (c *change) serverText() (text, extension string) {
 	if text, ok := c.server.(string); ok {
 		return text, ".txt"
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(c.server) // it was decoded from JSON
-	return out.String(), ".json"
+	return tfplan.IndentJSON(c.server), ".json"
 }
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9_.-]+`)

@@ -9,9 +9,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
 	"golang.org/x/text/unicode/norm"
 
+	"terraform-provider-envai/internal/linediff"
 	"terraform-provider-envai/internal/rules"
 )
 
@@ -28,23 +28,26 @@ func KeepForm(saved, plain string) string {
 	if ending == "" {
 		ending = "\n"
 	}
-	lines := keepLines(lineWithEnding.FindAllString(body, -1), lineWithEnding.FindAllString(plain, -1),
-		func(line string) string { return norm.NFC.String(rules.UnifyLines(line)) },
-		func(line string) string { return strings.Replace(line, "\n", ending, 1) })
-	return saved[:len(saved)-len(body)] + strings.Join(lines, "")
+	lines := lineWithEnding.FindAllString(body, -1)
+	old := norm.NFC.String(rules.UnifyLines(body))
+
+	var out strings.Builder
+	out.WriteString(saved[:len(saved)-len(body)])
+	offset := 0
+	for _, edit := range linediff.Edits(old, norm.NFC.String(plain)) {
+		kept, replaced := countLines(old[offset:edit.Start]), countLines(old[edit.Start:edit.End])
+		out.WriteString(strings.Join(lines[:kept], ""))
+		out.WriteString(strings.ReplaceAll(edit.New, "\n", ending))
+		lines, offset = lines[kept+replaced:], edit.End
+	}
+	return out.String() + strings.Join(lines, "")
 }
 
-// keepLines returns the wanted lines. Where a line means the same as an old
-// one, the old one is used; the others go through encode.
-func keepLines(old, wanted []string, meaning, encode func(string) string) []string {
-	var lines []string
-	next := 0
-	for _, diff := range lcs.DiffLines(mapSlice(old, meaning), mapSlice(wanted, meaning)) {
-		lines = append(lines, old[next:diff.Start]...)
-		lines = append(lines, mapSlice(wanted[diff.ReplStart:diff.ReplEnd], encode)...)
-		next = diff.End
+func countLines(text string) (count int) {
+	for range strings.Lines(text) {
+		count++
 	}
-	return append(lines, old[next:]...)
+	return count
 }
 
 func mapSlice[T, U any](items []T, convert func(T) U) []U {

@@ -60,6 +60,10 @@ func Load(dir string, plan *tfplan.Plan, isOpenTofu func() (bool, error)) (*Conf
 	if err != nil {
 		return nil, err
 	}
+	// The CLI resolves ".." from the real directory, not from a link to it.
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return nil, err
+	}
 	c := &Config{
 		Dir: dir, plan: plan, isOpenTofu: isOpenTofu,
 		modules: map[string]*module{}, saved: map[string]string{}, instances: map[*tfplan.Resource]*instance{},

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -103,6 +104,16 @@ func SameJSON(a, b any) bool {
 		return ok && (a == other || sameNumber(a, other))
 	}
 	return reflect.DeepEqual(a, b)
+}
+
+// IndentJSON writes a decoded value for a person to read, with a final line break.
+func IndentJSON(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(value) // it was decoded from JSON
+	return out.String()
 }
 
 func sameNumber(a, b json.Number) bool {

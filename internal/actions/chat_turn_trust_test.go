@@ -11,7 +11,7 @@ import (
 
 func TestAccChatTurnCannotBeFooled(t *testing.T) {
 	t.Parallel()
-	injection := strings.Repeat("pad ::error::x ##[error]y ##vso[task.complete]z ", 8)
+	injection := strings.Repeat("pad ::error::x #[reset]#[error]w ##[error]y ##vso[task.complete]z ", 8)
 	env, cli := deployment(t, sandbox.Options{},
 		sandbox.Turn{Message: "environment", Steps: steps{byAnalyst(query), {Say: "{{output.query_database}} 20 {{attachments}}"}}},
 		sandbox.Turn{Message: "attempt", Steps: steps{byAnalyst(query), {Say: "I cannot. " + injection}}},

@@ -49,7 +49,10 @@ func TestScriptMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                      `a list named "turns"`,
 		"turns: [{message: m}]": "turn 1: it has no steps",
-		"turns: [{cost_usd: -1, steps: [{say: x}]}]": "cost_usd must be",
+		"turns: [{cost_usd: -1, steps: [{say: x}]}]":           "cost_usd must be",
+		"turns: [{variants: [[{say: x}], []]}]":                "variant 2: it has no steps",
+		"turns: [{steps: [{say: x}], variants: [[{say: y}]]}]": "cannot both be set",
+		"turns: [{steps: [{say: x}], judge: [{question: q}]}]": "needs a choice",
 		steps("{sya: x}"):                                           "line 2: field sya not found",
 		steps("{say: x}, {say: x, fail: y}"):                        "turn 1: step 2: it needs exactly one of",
 		steps("{delegate: d, steps: [{}]}"):                         "step 1: step 1: it needs exactly one of",
@@ -71,7 +74,7 @@ func FuzzParseTurns(f *testing.F) {
 	f.Add([]byte(yamlScript))
 	f.Add([]byte(jsonScript))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if turns, err := parseTurns(text); err == nil && len(turns[0].Steps) == 0 {
+		if turns, err := parseTurns(text); err == nil && len(turns[0].Steps)+len(turns[0].Variants) == 0 {
 			t.Errorf("a turn with no steps was accepted from %q", text)
 		}
 	})

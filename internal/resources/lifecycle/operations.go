@@ -30,6 +30,9 @@ type PlannedOperation[M any] struct {
 	Operation Operation
 	// Prior and Planned are as in Change. Both are nil for Keep.
 	Prior, Planned *M
+	// ConflictAdvice, if set, is what to tell the user when another address does
+	// the opposite with the object. A resource of another type sets it.
+	ConflictAdvice string
 }
 
 // Plan records what this process has planned so far. Terraform never shows a

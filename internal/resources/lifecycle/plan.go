@@ -171,8 +171,11 @@ func (r *managed[M, O]) recordOperation(change *Change[M], planned PlannedOperat
 	conflicts := func(other PlannedOperation[M]) bool {
 		return other.Operation.Destroys() != planned.Operation.Destroys()
 	}
-	switch {
-	case !slices.ContainsFunc(Record(change.Plan, id, planned), conflicts):
+	others := Record(change.Plan, id, planned)
+	switch i := slices.IndexFunc(others, conflicts); {
+	case i < 0:
+	case others[i].ConflictAdvice != "":
+		change.Diagnostics.AddError("This plan both keeps and destroys "+r.label(planned.Prior), others[i].ConflictAdvice)
 	case r.isImported(id):
 		change.Diagnostics.AddError("This plan both imports and destroys "+r.label(planned.Prior),
 			"It is already in the state at another address, which this plan destroys, so the apply would delete it. "+

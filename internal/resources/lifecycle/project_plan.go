@@ -94,7 +94,7 @@ func (r *managed[M, O]) rejectTaintedInOtherProject(ctx context.Context, change 
 
 // planSessions returns the session of the planned object, and sets that of the
 // one in state. A plan that changes nothing sends no request for either.
-func (r *managed[M, O]) planSessions(ctx context.Context, s *session.Session, change *Change[M], private privateState) (planned *session.Session, err error) {
+func (r *managed[M, O]) planSessions(ctx context.Context, s *session.Session, change *Change[M], private PrivateState) (planned *session.Session, err error) {
 	planned, change.PriorSession = s, s
 	switch r.location {
 	case inProject:

@@ -44,16 +44,16 @@ func (rec record) project() string {
 	return ""
 }
 
-// privateState is the framework's type, which it keeps in an internal package.
-type privateState interface {
+// PrivateState is the framework's type, which it keeps in an internal package.
+type PrivateState interface {
 	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
 	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
 }
 
-func loadRecord(ctx context.Context, private privateState, diags *diag.Diagnostics) record {
-	raw, problems := private.GetKey(ctx, recordKey)
+// LoadPrivate decodes one key of the private state. A missing key gives the zero value.
+func LoadPrivate[T any](ctx context.Context, private PrivateState, key string, diags *diag.Diagnostics) (loaded T) {
+	raw, problems := private.GetKey(ctx, key)
 	diags.Append(problems...)
-	var loaded record
 	if len(raw) > 0 {
 		if err := json.Unmarshal(raw, &loaded); err != nil {
 			session.Report(diags, "Cannot read the private state", err)
@@ -62,13 +62,22 @@ func loadRecord(ctx context.Context, private privateState, diags *diag.Diagnosti
 	return loaded
 }
 
-func (rec *record) save(ctx context.Context, private privateState, diags *diag.Diagnostics) {
-	raw, err := json.Marshal(rec)
+// SavePrivate sets one key of the private state to value, as JSON.
+func SavePrivate[T any](ctx context.Context, private PrivateState, key string, value T, diags *diag.Diagnostics) {
+	raw, err := json.Marshal(value)
 	if err != nil {
 		session.Report(diags, "Cannot write the private state", err)
 		return
 	}
-	diags.Append(private.SetKey(ctx, recordKey, raw)...)
+	diags.Append(private.SetKey(ctx, key, raw)...)
+}
+
+func loadRecord(ctx context.Context, private PrivateState, diags *diag.Diagnostics) record {
+	return LoadPrivate[record](ctx, private, recordKey, diags)
+}
+
+func (rec *record) save(ctx context.Context, private PrivateState, diags *diag.Diagnostics) {
+	SavePrivate(ctx, private, recordKey, rec, diags)
 }
 
 // rememberStored notes what the server holds for the values that are going into state.

@@ -17,7 +17,7 @@ func build(engine *lifecycle.Engine) []lifecycle.Resource {
 		lifecycle.New(engine, agentKind{}),
 		lifecycle.New(engine, teamKind{}),
 		lifecycle.New(engine, apiKeyKind{}),
-		lifecycle.New(engine, workspaceFileKind{}),
+		lifecycle.New(engine, &workspaceFileKind{}),
 		lifecycle.New(engine, skillKind{}),
 		lifecycle.New(engine, &wikiSourceKind{}),
 		lifecycle.New(engine, chatKind{}),

@@ -2,10 +2,15 @@ package resources
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"sync"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -16,9 +21,46 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-type workspaceFileKind struct{}
+type workspaceFileModel struct {
+	models.File
+	InitialContent values.FileText `tfsdk:"initial_content"`
+	WrittenSHA256  types.String    `tfsdk:"written_sha256"`
+}
 
-func (workspaceFileKind) Describe() lifecycle.Description {
+// isInitial reports whether the file is left to agents once it exists.
+// Under ignore_changes, a model can have both arguments or neither.
+func (f *workspaceFileModel) isInitial() bool {
+	return f.Content.IsNull() || !f.InitialContent.IsNull()
+}
+
+func (f *workspaceFileModel) isMemory() bool { return f.Path.ValueString() == rules.MemoryPath }
+
+func (f *workspaceFileModel) text() values.FileText {
+	if f.isInitial() {
+		return f.InitialContent
+	}
+	return f.Content
+}
+
+func (f *workspaceFileModel) toFile() inventory.File {
+	return inventory.File{WorkspaceID: f.WorkspaceID.ValueString(), Path: f.Path.ValueString(), Content: f.text().ValueString()}
+}
+
+// address equals the id, but is known before the file is created.
+func (f *workspaceFileModel) address() string {
+	return models.FromFile(f.toFile()).ID.ValueString()
+}
+
+type workspaceFileKind struct {
+	// keptMemories has each /MEMORY.md that this run has planned in place, by address.
+	keptMemories sync.Map
+	// firstUse has the fileUse that reached each address first in this apply.
+	firstUse sync.Map
+}
+
+type fileWrite = lifecycle.Write[workspaceFileModel, inventory.File]
+
+func (*workspaceFileKind) Describe() lifecycle.Description {
 	return lifecycle.Description{
 		TypeName:        "envai_workspace_file",
 		Noun:            "file",
@@ -26,27 +68,23 @@ func (workspaceFileKind) Describe() lifecycle.Description {
 		Identity:        []string{"workspace_id", "path"},
 		Name:            "path",
 		RequiresReplace: []string{"workspace_id", "path"},
+		NotReturned:     []string{"initial_content", "written_sha256"},
 	}
 }
 
-func (workspaceFileKind) Collection(s *session.Session, file *models.File) *inventory.Collection[inventory.File] {
-	return s.Inventory.Files(file.WorkspaceID.ValueString())
-}
-
-func (workspaceFileKind) Model(file inventory.File) models.File { return models.FromFile(file) }
-
-func (workspaceFileKind) Create(ctx context.Context, s *session.Session, write lifecycle.Write[models.File, inventory.File]) (inventory.File, error) {
-	return s.Inventory.CreateFile(ctx, fileToSend(write.Planned))
-}
-
-func (workspaceFileKind) Update(ctx context.Context, s *session.Session, write lifecycle.Write[models.File, inventory.File]) (inventory.File, error) {
-	return s.Inventory.UpdateFile(ctx, fileToSend(write.Planned))
-}
-
 func workspaceFileSchema() schema.Schema {
+	textChecks := validators.Of(validators.NotBlank, validators.FileSize)
 	return schema.Schema{
-		MarkdownDescription: "A text file in a workspace. Agents use the same files, so what they write to this one is drift. " +
-			"A file that is already there is never overwritten: import it. That includes a `/MEMORY.md` that the server made.\n\n" +
+		Version: 1,
+		MarkdownDescription: "A text file in a workspace. Agents use the same files, so choose who owns the text:\n\n" +
+			"- With `content`, Terraform owns it, and what agents write is drift. A file that is already there is never " +
+			"overwritten: import it. That includes a `/MEMORY.md` that the server made.\n" +
+			"- With `initial_content`, agents own it. Terraform writes it when the file is absent or is the server's blank memory, " +
+			"and takes over a file that is already there as it is. Once its text has changed, a destroy leaves it in the workspace.\n\n" +
+			"Changing one argument to the other writes nothing by itself.\n\n" +
+			"Agents keep what they learn in `/MEMORY.md`. A plan that would overwrite or delete text there that Terraform did not write " +
+			"stops, whatever `on_drift` says. Use `initial_content` to keep that text. To discard it, set the environment variable `" +
+			forceDestroyVariable + "` to the workspace's id for one run.\n\n" +
 			"The text is sent as written. Other line endings are no change by themselves.",
 		Attributes: map[string]schema.Attribute{
 			"id":           idAttribute("The workspace's id and the path, joined by a colon."),
@@ -54,31 +92,108 @@ func workspaceFileSchema() schema.Schema {
 			"path": requiredString("The path, with its leading slash. Missing directories are made. Changing it replaces the file.",
 				validators.FilePath, validators.WritablePath),
 			"content": schema.StringAttribute{
-				MarkdownDescription: "The text: not blank, and at most 1 MiB and 1,000 lines. `/MEMORY.md` takes at most 12,000 characters.",
-				Required:            true,
+				MarkdownDescription: fmt.Sprintf("The text: not blank, and at most %d MiB and %d lines. `/MEMORY.md` takes at most %d characters. "+
+					"Set either this or `initial_content`.", rules.MaxFileBytes>>20, rules.MaxFileLines, rules.MaxMemoryLength),
+				Optional:   true,
+				CustomType: values.FileTextType{},
+				Validators: append(slices.Clip(textChecks), stringvalidator.ExactlyOneOf(path.MatchRoot("initial_content"))),
+			},
+			"initial_content": schema.StringAttribute{
+				MarkdownDescription: "The text that the file starts with, within the limits of `content`. Changing it does not change a file that exists.",
+				Optional:            true,
 				CustomType:          values.FileTextType{},
-				Validators:          validators.Of(validators.NotBlank, validators.FileSize),
+				Validators:          textChecks,
+			},
+			"written_sha256": schema.StringAttribute{
+				MarkdownDescription: "How the provider tells its own text from what agents write: the SHA-256 of the text that it was last given to write, " +
+					"with LF line endings and no outer white space. It is set only for `/MEMORY.md` and for a file with `initial_content`.",
+				Computed: true,
 			},
 		},
 	}
 }
 
-func (workspaceFileKind) ValidateConfig(file *models.File, diags *diag.Diagnostics) {
-	if file.Path.ValueString() != rules.MemoryPath {
+func (*workspaceFileKind) ValidateConfig(file *workspaceFileModel, diags *diag.Diagnostics) {
+	if !file.isMemory() {
 		return
 	}
-	if err := validators.MaxLength(rules.MaxMemoryLength)(file.Content.ValueString()); err != nil {
-		diags.AddAttributeError(path.Root("content"), "Invalid content for "+rules.MemoryPath, err.Error())
+	for _, name := range []string{"content", "initial_content"} {
+		if err := validators.MaxLength(rules.MaxMemoryLength)(values.GetString(file, name)); err != nil {
+			diags.AddAttributeError(path.Root(name), "Invalid "+name+" for "+rules.MemoryPath, err.Error())
+		}
 	}
 }
 
-func fileToSend(file *models.File) inventory.File {
-	return inventory.File{WorkspaceID: file.WorkspaceID.ValueString(), Path: file.Path.ValueString(), Content: file.Content.ValueString()}
+func (*workspaceFileKind) Collection(s *session.Session, file *workspaceFileModel) *inventory.Collection[inventory.File] {
+	return s.Inventory.Files(file.WorkspaceID.ValueString())
 }
 
-func (workspaceFileKind) Delete(ctx context.Context, s *session.Session, file *models.File) error {
+func (*workspaceFileKind) Model(file inventory.File) workspaceFileModel {
+	return workspaceFileModel{File: models.FromFile(file)}
+}
+
+// ModifyPlan records which text is Terraform's own. Content cannot tell that,
+// because a refresh puts the agents' text there. Private state cannot either,
+// because Terraform drops it for a tainted object.
+func (*workspaceFileKind) ModifyPlan(_ context.Context, change *lifecycle.Change[workspaceFileModel]) {
+	planned := change.Planned
+	if !change.Writes("content", "path") && planned.isInitial() == change.Prior.isInitial() {
+		return
+	}
+	switch {
+	case !planned.isInitial() && !planned.isMemory() && !planned.Path.IsUnknown():
+		planned.WrittenSHA256 = types.StringNull()
+	case planned.text().IsUnknown() || planned.Path.IsUnknown():
+		planned.WrittenSHA256 = types.StringUnknown()
+	default:
+		planned.WrittenSHA256 = types.StringValue(textFingerprint(planned.text().ValueString()))
+	}
+}
+
+// UpgradeState takes the text in an older state for Terraform's own. That state has no better record.
+func (*workspaceFileKind) UpgradeState(_ int64, file *workspaceFileModel) {
+	if file.isMemory() {
+		file.WrittenSHA256 = types.StringValue(textFingerprint(file.Content.ValueString()))
+	}
+}
+
+func (k *workspaceFileKind) CreateOnce(ctx context.Context, s *session.Session, write fileWrite) (inventory.File, error) {
+	if write.Planned.isInitial() {
+		return k.createIfAbsent(ctx, s, write.Planned)
+	}
+	return k.Collection(s, write.Planned).Create(ctx, writeOf(write.Planned.toFile(), s.Inventory.CreateFile))
+}
+
+func writeOf(file inventory.File, send func(context.Context, inventory.File) (inventory.File, error)) inventory.Write[inventory.File] {
+	return inventory.Write[inventory.File]{
+		Name: file.Path,
+		Send: func(ctx context.Context) (inventory.File, error) { return send(ctx, file) },
+		Landed: func(found inventory.File) bool {
+			return values.IsIntactIn(values.NewFileText(file.Content), values.NewFileText(found.Content))
+		},
+	}
+}
+
+func (*workspaceFileKind) Update(ctx context.Context, s *session.Session, write fileWrite) (inventory.File, error) {
+	return s.Inventory.UpdateFile(ctx, write.Planned.toFile())
+}
+
+func (k *workspaceFileKind) BeforeDelete(_ context.Context, _ *session.Session, deletion lifecycle.Deletion[workspaceFileModel, inventory.File]) error {
+	file, current := deletion.Prior, deletion.Current.Content
+	switch {
+	case file.isInitial() && textFingerprint(current) != file.WrittenSHA256.ValueString():
+		return lifecycle.LeftBehindError("Its text is not the initial_content that Terraform wrote, so it is the workspace's content now.")
+	case !k.claim(file, deleting):
+		return lifecycle.LeftBehindError("Another resource, with initial_content, has just taken it over.")
+	case file.isMemory():
+		return memoryDeletion(file, current).refusal()
+	}
+	return nil
+}
+
+func (*workspaceFileKind) Delete(ctx context.Context, s *session.Session, file *workspaceFileModel) error {
 	err := s.Client.DeleteFile(ctx, file.WorkspaceID.ValueString(), file.Path.ValueString(), false)
-	if file.Path.ValueString() == rules.MemoryPath && isBlocked(err) {
+	if file.isMemory() && isBlocked(err) {
 		return lifecycle.LeftBehindError("This server does not let a workspace's memory be deleted.")
 	}
 	return err

@@ -12,3 +12,10 @@ resource "envai_workspace_file" "tone" {
     Answer in the customer's language, in three sentences or fewer.
   EOT
 }
+
+# Agents add to this file, so Terraform only starts it.
+resource "envai_workspace_file" "memory" {
+  workspace_id    = envai_workspace.support.id
+  path            = "/MEMORY.md"
+  initial_content = "Refunds above 200 euros need a person's approval.\n"
+}

@@ -109,6 +109,8 @@ func interfaces[M, O any]() []reflect.Type {
 		reflect.TypeFor[SuccessorDescriber[M]](),
 		reflect.TypeFor[SideEffectFilter[M]](),
 		reflect.TypeFor[PartlyManaged[M]](),
+		reflect.TypeFor[TakeoverChecker[M, O]](),
+		reflect.TypeFor[DriftReporter[M]](),
 		reflect.TypeFor[Expiring[M]](),
 		reflect.TypeFor[Outliving[M]](),
 		reflect.TypeFor[ImportFiller[M, O]](),

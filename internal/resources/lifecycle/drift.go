@@ -46,7 +46,7 @@ func (r *managed[M, O]) raiseDrift(s *session.Session, refresh refreshResult[M],
 	if change.Planned != nil {
 		drift, conflicts = classify(refresh, existing, change.Planned, r.managedArguments(change.Planned))
 	}
-	if len(drift)+len(conflicts) == 0 {
+	if len(drift)+len(conflicts) == 0 || r.kindReportsDrift(s, change) {
 		return
 	}
 	heading, details := "Drift", []string{}
@@ -59,6 +59,11 @@ func (r *managed[M, O]) raiseDrift(s *session.Session, refresh refreshResult[M],
 	}
 	summary := fmt.Sprintf("%s in %s: %s", heading, r.label(existing), strings.Join(slices.Concat(conflicts, drift), ", "))
 	ReportDrift(s, change.Diagnostics, summary, strings.Join(details, "\n"), change.Planned == nil)
+}
+
+func (r *managed[M, O]) kindReportsDrift(s *session.Session, change *Change[M]) bool {
+	reporter, ok := r.kind.(DriftReporter[M])
+	return ok && reporter.ReportsOwnDrift(s, change)
 }
 
 // classify is the three-way comparison of the desired, last applied and remote values.
@@ -82,7 +87,7 @@ func (r *managed[M, O]) raiseImportDrift(s *session.Session, change *Change[M]) 
 		return values.MayBeNormalizedTo(values.Get(change.Planned, name), values.Get(change.Prior, name))
 	})
 	overwritten = append(overwritten, without(change.replacing, overwritten)...)
-	if len(overwritten) == 0 {
+	if len(overwritten) == 0 || r.kindReportsDrift(s, change) {
 		return
 	}
 	summary := fmt.Sprintf("Drift in %s: %s", r.label(change.Prior), strings.Join(overwritten, ", "))

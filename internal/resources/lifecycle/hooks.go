@@ -92,6 +92,18 @@ type PartlyManaged[M any] interface {
 	UnmanagedArguments(model *M) []string
 }
 
+// TakeoverChecker is a PartlyManaged kind that can tell whether an update may
+// overwrite an argument that was unmanaged until now, and so was not in the plan.
+type TakeoverChecker[M, O any] interface {
+	MayOverwriteUnseen(prior, planned *M, current O) bool
+}
+
+// DriftReporter is a kind whose plan checks report some outside changes
+// themselves. The engine then says nothing about that object's drift.
+type DriftReporter[M any] interface {
+	ReportsOwnDrift(s *session.Session, change *Change[M]) bool
+}
+
 // Expiring is a kind whose objects are meant to end by themselves.
 type Expiring[M any] interface {
 	AbsenceIsNotDrift(prior *M) bool

@@ -24,11 +24,15 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 	defer end()
 	r.keepIdentity(ctx, resp.Identity, prior)
 
-	changed := values.DifferingAttributes(planned, prior, r.managedArguments(planned))
+	write := Write[M, O]{Config: config, Prior: prior, Planned: planned, Changed: values.DifferingAttributes(planned, prior, r.managedArguments(planned))}
+	if err := r.takeOver(ctx, s, &rec, &write, &resp.Diagnostics); err != nil {
+		r.report(&resp.Diagnostics, "update", prior, err)
+		return
+	}
 	remote := prior
-	if len(changed) > 0 {
+	if len(write.Changed) > 0 {
 		var err error
-		if remote, err = r.update(ctx, s, &rec, Write[M, O]{Config: config, Prior: prior, Planned: planned, Changed: changed}); err != nil {
+		if remote, err = r.update(ctx, s, &rec, write); err != nil {
 			r.report(&resp.Diagnostics, "update", prior, err)
 			return
 		}
@@ -36,19 +40,25 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 	}
 	rec.Refreshed = nil
 	fillUnknowns(planned, remote)
-	lost := r.checkStored(&rec, planned, remote, changed, &resp.Diagnostics)
+	lost := r.checkStored(&rec, planned, remote, write.Changed, &resp.Diagnostics)
 	r.reportLost(planned, lost, "The state now has the server's value, and `terraform plan` shows the difference.", &resp.Diagnostics)
 	rec.save(ctx, resp.Private, &resp.Diagnostics)
 	r.encode(ctx, &resp.State.Raw, planned, &resp.Diagnostics)
 }
 
+func (r *managed[M, O]) fetchForUpdate(ctx context.Context, s *session.Session, rec *record, prior *M) (object O, remote *M, err error) {
+	collection, _ := r.locate(s, prior)
+	object, remote, err = r.observe(ctx, s, prior, rec, collection.Fetch)
+	if errors.Is(err, inventory.ErrGone) {
+		err = errors.New("it was deleted after this plan was made, and nothing was written. Make a new plan")
+	}
+	return object, remote, err
+}
+
 // update sends those of the changed arguments that the server does not have yet, and returns what it then holds.
 func (r *managed[M, O]) update(ctx context.Context, s *session.Session, rec *record, write Write[M, O]) (*M, error) {
-	collection, key := r.locate(s, write.Prior)
-	current, before, err := r.observe(ctx, s, write.Prior, rec, collection.Fetch)
-	if errors.Is(err, inventory.ErrGone) {
-		return nil, errors.New("it was deleted after this plan was made, and nothing was written. Make a new plan")
-	} else if err != nil {
+	current, before, err := r.fetchForUpdate(ctx, s, rec, write.Prior)
+	if err != nil {
 		return nil, err
 	}
 
@@ -72,6 +82,7 @@ func (r *managed[M, O]) update(ctx context.Context, s *session.Session, rec *rec
 	if slices.Contains(write.Changed, r.description.Name) {
 		request.Name = r.nameOf(write.Planned)
 	}
+	collection, key := r.locate(s, write.Prior)
 	object, err := collection.Update(ctx, key, request)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,65 @@
+package resources
+
+import (
+	"context"
+	"errors"
+
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
+)
+
+// This file has what is particular to a file with initial_content.
+
+func (*workspaceFileKind) UnmanagedArguments(file *workspaceFileModel) []string {
+	if file.isInitial() {
+		return []string{"content"}
+	}
+	return nil
+}
+
+func (*workspaceFileKind) AbsenceIsNotDrift(file *workspaceFileModel) bool { return file.isInitial() }
+
+func (*workspaceFileKind) OutlivesState(file *workspaceFileModel) bool { return file.isInitial() }
+
+// MayOverwriteUnseen lets a change from initial_content to content write new text, if no agent has changed the file.
+func (*workspaceFileKind) MayOverwriteUnseen(prior, planned *workspaceFileModel, current inventory.File) bool {
+	written := prior.WrittenSHA256.ValueString()
+	isNewText := !values.Same(planned.Content, prior.InitialContent) || textFingerprint(planned.Content.ValueString()) != written
+	return isNewText && textFingerprint(current.Content) == written
+}
+
+// createIfAbsent returns the file that is already there, if there is one. It overwrites only a blank memory.
+func (k *workspaceFileKind) createIfAbsent(ctx context.Context, s *session.Session, planned *workspaceFileModel) (inventory.File, error) {
+	files, file := k.Collection(s, planned), planned.toFile()
+	existing, err := files.Fetch(ctx, file.Path)
+	// Create waits for a delete that this apply has begun.
+	if errors.Is(err, inventory.ErrGone) || !k.claim(planned, takingOver) {
+		existing, err = files.Create(ctx, writeOf(file, s.Inventory.CreateFile))
+		if _, taken := errors.AsType[*inventory.NameTakenError](err); !taken {
+			return existing, err
+		}
+		existing, err = files.Fetch(ctx, file.Path)
+	}
+	if err != nil || !planned.isMemory() || !isBlankMemory(existing.Content) {
+		return existing, err
+	}
+	overwrite := writeOf(file, s.Inventory.UpdateFile)
+	overwrite.Name = "" // it keeps its path
+	return files.Update(ctx, file.Path, overwrite)
+}
+
+// A fileUse is what one resource does with a file that another may want too.
+// Renaming a block deletes the old resource and creates the new one in parallel.
+type fileUse int
+
+const (
+	deleting fileUse = iota
+	takingOver
+)
+
+// claim reports false if this apply has begun the other use of the file.
+func (k *workspaceFileKind) claim(file *workspaceFileModel, use fileUse) bool {
+	first, _ := k.firstUse.LoadOrStore(file.address(), use)
+	return first == use
+}

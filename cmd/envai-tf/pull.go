@@ -38,5 +38,6 @@ something is left for a person, and 1 on an error.`,
 	}
 	addTerraformFlag(cmd, &options.CLI)
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print the diff and change no file")
+	cmd.Flags().BoolVar(&options.Unmanaged, "unmanaged", false, "also add the tools, agents, teams and skills that the state lacks")
 	return cmd
 }

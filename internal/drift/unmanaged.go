@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/export"
 	"terraform-provider-envai/internal/tfplan"
 )
 
@@ -23,13 +22,26 @@ type Object struct {
 
 func (o Object) String() string { return fmt.Sprintf("%s %q (%s)", o.Type, o.Name, o.ID) }
 
-// FindUnmanaged lists the project's tools, agents, teams and skills that are
-// neither in the state nor about to be imported.
+// FindUnmanaged lists what ReadUnmanaged returns.
 func FindUnmanaged(ctx context.Context, client *envaiclient.Client, plan *tfplan.Plan) ([]Difference, error) {
+	project, err := ReadUnmanaged(ctx, client, plan)
+	if err != nil {
+		return nil, err
+	}
+	var differences []Difference
+	for _, object := range KeepObjects(project, func(Object) bool { return true }) {
+		differences = append(differences, Difference{Category: Unmanaged, Object: &object})
+	}
+	return differences, nil
+}
+
+// ReadUnmanaged returns the project's tools, agents, teams and skills that are
+// neither in the state nor about to be imported.
+func ReadUnmanaged(ctx context.Context, client *envaiclient.Client, plan *tfplan.Plan) (*export.Project, error) {
 	if err := tfplan.CheckProject(ctx, client, plan.Resources); err != nil {
 		return nil, err
 	}
-	objects, err := listObjects(ctx, client)
+	project, err := export.Read(ctx, client)
 	if err != nil {
 		return nil, err
 	}
@@ -40,43 +52,33 @@ func FindUnmanaged(ctx context.Context, client *envaiclient.Client, plan *tfplan
 		}
 	}
 
-	var differences []Difference
-	for _, object := range objects {
-		if !managed[object.ID] {
-			differences = append(differences, Difference{Category: Unmanaged, Object: &object})
-		}
-	}
+	seesManaged := false
+	KeepObjects(project, func(object Object) bool {
+		seesManaged = seesManaged || managed[object.ID]
+		return !managed[object.ID]
+	})
 	// The older API (without projects) has no project id to compare.
-	if len(managed) > 0 && len(differences) == len(objects) {
+	if len(managed) > 0 && !seesManaged {
 		return nil, errors.New("the ENVAI_* variables are for another project than the state's: they give access to none of its objects")
 	}
-	return differences, nil
+	return project, nil
 }
 
-func listObjects(ctx context.Context, client *envaiclient.Client) ([]Object, error) {
-	var tools, agents, teams, skills []Object
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(list(ctx, &tools, client.ListTools, func(t envaiclient.Tool) Object { return Object{"envai_tool", t.Name, t.ID} }))
-	group.Go(list(ctx, &agents, client.ListAgents, func(a envaiclient.Agent) Object { return Object{"envai_agent", a.Name, a.ID} }))
-	group.Go(list(ctx, &teams, client.ListTeams, func(t envaiclient.Team) Object { return Object{"envai_team", t.Name, t.ID} }))
-	group.Go(func() error {
-		err := list(ctx, &skills, client.ListSkills, func(s envaiclient.Skill) Object { return Object{"envai_skill", s.Name, s.ID} })()
-		if envaiclient.IsUnsupported(err) {
-			return nil
-		}
-		return err
-	})
-	err := group.Wait()
-	return slices.Concat(tools, agents, teams, skills), err
+// KeepObjects removes from a project the objects for which keep is false. It returns the others, sorted by kind and name.
+func KeepObjects(project *export.Project, keep func(Object) bool) []Object {
+	return slices.Concat(
+		filter(&project.Tools, keep, func(t envaiclient.Tool) Object { return Object{"envai_tool", t.Name, t.ID} }),
+		filter(&project.Agents, keep, func(a envaiclient.Agent) Object { return Object{"envai_agent", a.Name, a.ID} }),
+		filter(&project.Teams, keep, func(t envaiclient.Team) Object { return Object{"envai_team", t.Name, t.ID} }),
+		filter(&project.Skills, keep, func(s envaiclient.Skill) Object { return Object{"envai_skill", s.Name, s.ID} }),
+	)
 }
 
-func list[T any](ctx context.Context, into *[]Object, fetch func(context.Context) ([]T, error), describe func(T) Object) func() error {
-	return func() error {
-		all, err := fetch(ctx)
-		for _, item := range all {
-			*into = append(*into, describe(item))
-		}
-		slices.SortFunc(*into, func(a, b Object) int { return cmp.Compare(a.Name, b.Name) })
-		return err
+func filter[T any](items *[]T, keep func(Object) bool, describe func(T) Object) (kept []Object) {
+	slices.SortFunc(*items, func(a, b T) int { return cmp.Compare(describe(a).Name, describe(b).Name) })
+	*items = slices.DeleteFunc(*items, func(item T) bool { return !keep(describe(item)) })
+	for _, item := range *items {
+		kept = append(kept, describe(item))
 	}
+	return kept
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"terraform-provider-envai/internal/drift"
 	"terraform-provider-envai/internal/tfconfig"
 	"terraform-provider-envai/internal/tfplan"
 )
@@ -63,6 +64,9 @@ type change struct {
 	// For a file of a directory they are hashes, and fileText is the server's text.
 	server, want any
 	fileText     string
+
+	// added is set, in place of resource, for an unmanaged object that is added at the address.
+	added *drift.Object
 
 	source tfconfig.Source
 	// left says why the change is left for a person. It is nil if it is pulled.

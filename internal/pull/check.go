@@ -125,6 +125,10 @@ func (c *checker) leaveIneffective(plan *tfplan.Plan, edits []*edit) []*edit {
 // checkIn compares the change's resource in a later plan with what was intended.
 func (c *change) checkIn(later *tfplan.Resource) error {
 	switch {
+	case c.added != nil && (later == nil || !later.Importing || !later.Actions.NoOp()):
+		return errNotOnlyImport
+	case c.added != nil:
+		return nil
 	case later == nil || later.Planned == nil:
 		return errNoEffect
 	case !tfplan.SameJSON(c.in(later.Server), c.in(c.resource.Server)):

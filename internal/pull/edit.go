@@ -20,6 +20,10 @@ type edit struct {
 	kind    tfplan.Kind
 	// old is the value that the source gives now, and value is the new one. Both are normalised.
 	old, value any
+
+	// appended is set instead of a source in the edit that adds objects. It has
+	// the text for the end of each file, which need not exist.
+	appended map[string]string
 }
 
 func (e *edit) leave(reason error) {

@@ -3,6 +3,7 @@ package pull
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,25 +21,46 @@ type workingCopy struct {
 	config *tfconfig.Config
 	// written has the text of each file that is not as it was saved.
 	written map[string]string
+	// created has the files and directories that did not exist before.
+	created map[string]bool
 }
 
 func newWorkingCopy(config *tfconfig.Config) *workingCopy {
-	return &workingCopy{config: config, written: map[string]string{}}
+	return &workingCopy{config: config, written: map[string]string{}, created: map[string]bool{}}
+}
+
+// saved returns a file as it was before the run.
+func (w *workingCopy) saved(path string) (text string, exists bool, err error) {
+	if w.created[path] {
+		return "", false, nil
+	}
+	text, err = w.config.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", false, nil
+	}
+	return text, true, err
 }
 
 // render returns the new text of each file that the edits change.
 func (w *workingCopy) render(edits []*edit) (map[string]string, error) {
-	byFile := map[string][]*edit{}
+	byFile, appended := map[string][]*edit{}, map[string]string{}
 	for _, e := range edits {
-		byFile[e.source.File] = append(byFile[e.source.File], e)
+		if e.appended == nil {
+			byFile[e.source.File] = append(byFile[e.source.File], e)
+		}
+		maps.Copy(appended, e.appended)
 	}
+	for path := range appended {
+		byFile[path] = slices.Clip(byFile[path]) // adds the key if the file has no other edit
+	}
+
 	files := map[string]string{}
 	for path, edits := range byFile {
-		saved, err := w.config.ReadFile(path)
+		saved, _, err := w.saved(path)
 		if err != nil {
 			return nil, err
 		}
-		text, err := renderFile(saved, edits)
+		text, err := renderFile(saved, edits, appended[path])
 		if err != nil {
 			return nil, err
 		}
@@ -54,8 +76,7 @@ func (w *workingCopy) write(files map[string]string) error {
 	var errs []error
 	for path := range w.written {
 		if _, stays := files[path]; !stays {
-			saved, _ := w.config.ReadFile(path) // it was read before it was written
-			errs = append(errs, w.replace(path, saved))
+			errs = append(errs, w.undo(path))
 			delete(w.written, path)
 		}
 	}
@@ -68,11 +89,25 @@ func (w *workingCopy) write(files map[string]string) error {
 	return errors.Join(errs...)
 }
 
+func (w *workingCopy) undo(path string) error {
+	saved, existed, _ := w.saved(path) // it was read before it was written
+	if err := w.replace(path, saved); err != nil || existed {
+		return err
+	}
+	err := os.Remove(path)
+	if dir := filepath.Dir(path); w.created[dir] {
+		_ = os.Remove(dir) // it fails until the last file in it is gone
+	}
+	return err
+}
+
 // replace writes a file in one step, and keeps its mode.
 func (w *workingCopy) replace(path, text string) error {
-	expected, wasWritten := w.written[path]
-	if !wasWritten {
-		expected, _ = w.config.ReadFile(path)
+	expected, existed, _ := w.saved(path)
+	if written, ok := w.written[path]; ok {
+		expected = written
+	} else if !existed {
+		return w.create(path, text)
 	}
 	switch current, err := os.ReadFile(path); {
 	case err != nil || string(current) == text:
@@ -83,17 +118,37 @@ func (w *workingCopy) replace(path, text string) error {
 	return atomic.WriteFile(path, strings.NewReader(text))
 }
 
+// create makes a file in the root module, or in a directory directly under it.
+func (w *workingCopy) create(path, text string) error {
+	// A root keeps a link from leading the file out of the module.
+	root, err := os.OpenRoot(w.config.Dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	name := relativeTo(w.config.Dir, path)
+	if root.Mkdir(filepath.Dir(name), 0o777) == nil {
+		w.created[filepath.Dir(path)] = true
+	}
+	w.created[path] = true
+	return root.WriteFile(name, []byte(text), 0o666)
+}
+
 // diff compares the files with the saved ones.
 func (w *workingCopy) diff(files map[string]string) string {
 	var out strings.Builder
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		saved, _ := w.config.ReadFile(path)
+		saved, existed, _ := w.saved(path)
 		contextLines := linediff.DefaultContext
 		if extension := filepath.Ext(path); extension == ".tf" || extension == ".tofu" {
 			contextLines = 0 // a line nearby could hold a secret
 		}
 		name := relativeTo(w.config.Dir, path)
-		out.WriteString(linediff.Unified("a/"+name, "b/"+name, saved, files[path], contextLines))
+		oldName := "a/" + name
+		if !existed {
+			oldName = "/dev/null"
+		}
+		out.WriteString(linediff.Unified(oldName, "b/"+name, saved, files[path], contextLines))
 	}
 	return out.String()
 }

@@ -25,6 +25,8 @@ type Options struct {
 	Addresses []string
 	// DryRun writes no file, and so cannot check the edits.
 	DryRun bool
+	// Unmanaged also adds the objects that the state lacks.
+	Unmanaged bool
 	// WithClient runs work with a client. It is called only when the plan does not have all that is needed.
 	WithClient func(ctx context.Context, work func(*envaiclient.Client) error) error
 }
@@ -57,7 +59,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		return nil, err
 	}
 	report := &Report{DryRun: p.DryRun}
-	if slices.ContainsFunc(p.changes, func(c *change) bool { return c.selected }) {
+	if p.Unmanaged || slices.ContainsFunc(p.changes, func(c *change) bool { return c.selected }) {
 		if err := p.pull(ctx, report); err != nil {
 			return nil, err
 		}
@@ -75,6 +77,18 @@ func (p *puller) pull(ctx context.Context, report *Report) (err error) {
 		return err
 	}
 	edits := p.planEdits()
+	if p.Unmanaged {
+		additions, err := p.planAdditions(ctx)
+		if err != nil {
+			return err
+		}
+		if additions != nil {
+			for _, e := range edits {
+				referToAdditions(e, additions)
+			}
+			edits = slices.Insert(edits, 0, additions) // checked first, because the others may refer to it
+		}
+	}
 
 	files := newWorkingCopy(p.config)
 	checker := checker{puller: p, files: files}

@@ -16,8 +16,9 @@ import (
 	"terraform-provider-envai/internal/tfplan"
 )
 
-// renderFile returns a saved file with edits made in it. It parses the file once, however many there are.
-func renderFile(saved string, edits []*edit) (string, error) {
+// renderFile returns a saved file with edits made in it, and any text appended.
+// It parses the file once, however many edits there are.
+func renderFile(saved string, edits []*edit, appended string) (string, error) {
 	byFormat := map[tfconfig.Format][]*edit{}
 	for _, e := range edits {
 		format := e.source.Format
@@ -46,7 +47,10 @@ func renderFile(saved string, edits []*edit) (string, error) {
 			return "", err
 		}
 	}
-	return rewrite.KeepForm(saved, text), nil
+	if appended != "" && text != "" {
+		text = strings.TrimSuffix(text, "\n") + "\n\n"
+	}
+	return rewrite.KeepForm(saved, text+appended), nil
 }
 
 func renderMarkdown(text string, part tfconfig.Format, edits []*edit) (string, error) {

@@ -22,6 +22,10 @@ func (p *puller) addOutcomes(report *Report) {
 	for _, c := range p.changes {
 		switch {
 		case !c.selected:
+		case c.added != nil && c.left != nil:
+			report.Left = append(report.Left, fmt.Sprintf("%s: %v", c.added, c.left))
+		case c.added != nil:
+			report.Pulled = append(report.Pulled, fmt.Sprintf("%s -> %s, which the next apply imports", c.added, c.address))
 		case c.left != nil && c.savedAs != "":
 			report.Left = append(report.Left, fmt.Sprintf("%s: %v\n  The server's value is in %s", c.slot, c.left, c.savedAs))
 		case c.left != nil:

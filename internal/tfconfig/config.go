@@ -35,6 +35,7 @@ type Config struct {
 	modules   map[string]*module
 	saved     map[string]string
 	functions map[string]function.Function
+	root      *instance
 	instances map[*tfplan.Resource]*instance
 }
 

@@ -57,12 +57,12 @@ func (c *Config) newInstance(key string) *instance {
 
 // addInstances puts each resource of the plan into its module instance.
 func (c *Config) addInstances() {
-	root := c.newInstance("")
-	byAddress := map[string]*instance{"": root}
+	c.root = c.newInstance("")
+	byAddress := map[string]*instance{"": c.root}
 	add := func(prefix string, resources []*tfplan.Resource) {
 		for _, resource := range resources {
 			if byAddress[resource.Module] == nil {
-				byAddress[resource.Module] = root.descendant(resource.Module)
+				byAddress[resource.Module] = c.root.descendant(resource.Module)
 			}
 			in, name := byAddress[resource.Module], prefix+resource.Type+"."+resource.Name
 			in.resources[name] = append(in.resources[name], resource)

@@ -98,6 +98,12 @@ func (c *Config) Find(resource *tfplan.Resource, argument string) (Source, error
 	return s.trace(expr, nil)
 }
 
+// Declares reports whether the root module has a resource at an address such as
+// envai_agent.lead, in its files or in the state.
+func (c *Config) Declares(address string) bool {
+	return c.root.blocks["resource."+address] != nil || len(c.root.resources[address]) > 0
+}
+
 // Text returns the configured value of a string argument, if it can be evaluated.
 func (c *Config) Text(resource *tfplan.Resource, argument string) (text string, ok bool) {
 	in := c.instances[resource]

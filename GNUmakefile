@@ -31,7 +31,7 @@ install: build ## Put the provider where `terraform init` and `tofu init` find i
 	install bin/envai-tf "$(BIN_DIR)/envai-tf"
 
 test: build ## Run the unit and acceptance tests (TESTFLAGS='-run Drift' narrows them)
-	@$(NEED) terraform tofu initdb jq
+	@$(NEED) terraform tofu initdb
 	$(ACCEPTANCE) -timeout 30m ./... $(TESTFLAGS)
 
 race: ## Run the concurrent packages' tests under the race detector

@@ -12,7 +12,6 @@ catalog='
 terraform       terraform         1.15.5  1.14.1
 tofu            opentofu          1.11.5  1.11.0
 initdb          postgresql        18.6    14.0
-jq              jq                1.8.2   1.6
 golangci-lint   golangci-lint     2.12.2  2.12.2
 actionlint      actionlint        1.7.12  1.7.7
 shellcheck      shellcheck        0.11.0  0.9.0

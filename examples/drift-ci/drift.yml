@@ -6,12 +6,15 @@ on:
   workflow_dispatch:
 
 permissions:
-  contents: read
+  contents: write
+  pull-requests: write
+
+concurrency: envai-drift
 
 jobs:
   drift:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
         with:
@@ -23,9 +26,10 @@ jobs:
       - run: make -C third_party/terraform-provider-envai install
       - uses: hashicorp/setup-terraform@v3
         with:
-          terraform_wrapper: false # the wrapper turns exit code 2 into 0
-      - name: Check for drift
-        shell: bash # with pipefail, so that tee keeps the script's exit code
+          terraform_wrapper: false # the wrapper changes exit codes
+
+      - name: Find and pull outside changes
+        id: pull
         env:
           ENVAI_BASE_URL: ${{ vars.ENVAI_BASE_URL }}
           ENVAI_API_KEY: ${{ secrets.ENVAI_API_KEY }}
@@ -35,13 +39,41 @@ jobs:
           terraform get
           terraform providers lock -fs-mirror="$HOME/.terraform.d/plugins" terraform.local/envai/envai
           terraform init -input=false
-          ./check-drift.sh | tee "$RUNNER_TEMP/report"
-      - name: Put the report in the run's summary
-        if: failure()
+
+          # Exit code 2 means that there is something to report. Exit code 1 fails the job.
+          envai-tf drift --diff --format markdown >"$RUNNER_TEMP/drift.md" || [ $? = 2 ]
+          status=0
+          envai-tf pull >"$RUNNER_TEMP/pull.txt" || status=$?
+          [ "$status" = 0 ] || [ "$status" = 2 ]
+          echo "status=$status" >>"$GITHUB_OUTPUT"
+
+          {
+            printf '## Pull\n\n'
+            sed 's/^/    /' "$RUNNER_TEMP/pull.txt"
+            echo
+            cat "$RUNNER_TEMP/drift.md"
+          } >"$RUNNER_TEMP/summary.md"
+          cat "$RUNNER_TEMP/summary.md" >>"$GITHUB_STEP_SUMMARY"
+
+      - name: Open a pull request
+        env:
+          GH_TOKEN: ${{ github.token }}
         run: |
-          if [ -s "$RUNNER_TEMP/report" ]; then
-            printf '## Envai has drifted\n\n'
-            sed 's/^/    /' "$RUNNER_TEMP/report"
-          else
-            echo '## The drift check could not be made'
-          fi >>"$GITHUB_STEP_SUMMARY"
+          git add --update -- . ':!.terraform.lock.hcl'
+          git diff --cached --quiet && exit 0
+
+          # The same changes get the same branch, so each night does not open them again.
+          branch=envai-drift/$(git diff --cached | git patch-id --stable | cut -c 1-12)
+          gh auth setup-git
+          git ls-remote --exit-code origin "refs/heads/$branch" && exit 0
+
+          title="Keep the changes made in Envai"
+          git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' commit -m "$title"
+          git push origin "HEAD:refs/heads/$branch"
+          head -c 60000 "$RUNNER_TEMP/summary.md" | gh pr create --head "$branch" --title "$title" --body-file -
+
+      - name: Fail if a change is left for a person
+        if: steps.pull.outputs.status == '2'
+        run: |
+          cat "$RUNNER_TEMP/pull.txt"
+          exit 1

@@ -54,11 +54,12 @@ func (f Field) ParseYAML(text string) *yaml.Node {
 }
 
 // Decode returns the field with the JSON values that root stands for, and their
-// lines. yaml.Unmarshal would round big integers and turn dates into times. The
+// lines. Aliases share the value of their anchor. yaml.Unmarshal would round big integers and turn dates into times. The
 // text that root was parsed from had size bytes. The result is false if the
 // document is past a limit.
 func (f Field) Decode(root *yaml.Node, size int, limits Limits) (Field, bool) {
 	decoder := yamlDecoder{file: f, limits: limits, budget: min(limits.MaxAliasGrowth*(size+1), limits.MaxExpandedBytes)}
+	decoder.anchors = map[*yaml.Node]*anchor{}
 	f.Value, f.place = decoder.decode(root, 0)
 	return f, !decoder.stopped
 }
@@ -95,7 +96,16 @@ type yamlDecoder struct {
 	file    Field
 	limits  Limits
 	budget  int // bytes left, counting what an alias stands for each time
+	deepest int // the deepest level reached so far
+	anchors map[*yaml.Node]*anchor
 	stopped bool
+}
+
+// anchor is a value that aliases can refer to, with what it counts toward the limits.
+type anchor struct {
+	value         any
+	inside        map[string]*place
+	bytes, levels int
 }
 
 func (d *yamlDecoder) faultf(line int, format string, args ...any) {
@@ -111,18 +121,48 @@ func (d *yamlDecoder) stop(line int, format string, args ...any) {
 }
 
 func (d *yamlDecoder) decode(node *yaml.Node, depth int) (any, *place) {
-	at := &place{line: node.Line}
 	if node.Kind == yaml.AliasNode {
-		node = node.Alias
+		return d.alias(node, depth)
 	}
-	if d.budget -= 1 + len(node.Value); d.budget < 0 {
-		d.stop(at.line, "aliases make %s more than %d times its size, or more than %d MiB",
+	if node.Anchor == "" {
+		return d.value(node, depth)
+	}
+	budgetBefore, deepestBefore := d.budget, d.deepest
+	d.deepest, d.anchors[node] = depth, &anchor{levels: rules.MaxJSONDepth + 1} // for an alias inside its own anchor
+	value, at := d.value(node, depth)
+	d.anchors[node] = &anchor{value, at.inside, budgetBefore - d.budget, d.deepest - depth}
+	d.deepest = max(d.deepest, deepestBefore)
+	return value, at
+}
+
+// alias shares the anchor's value, so that a bomb is refused without being built.
+func (d *yamlDecoder) alias(node *yaml.Node, depth int) (any, *place) {
+	target, decoded := d.anchors[node.Alias]
+	if !decoded { // the anchor is on a key
+		value, _ := d.decode(node.Alias, depth)
+		return value, &place{line: node.Line}
+	}
+	d.count(node.Line, target.bytes, depth+target.levels)
+	return target.value, &place{node.Line, target.inside}
+}
+
+// count checks the limits for a value of this size that reaches this depth.
+func (d *yamlDecoder) count(line, bytes, depth int) {
+	if d.budget -= bytes; d.budget < 0 {
+		d.stop(line, "aliases make %s more than %d times its size, or more than %d MiB",
 			d.limits.Subject, d.limits.MaxAliasGrowth, d.limits.MaxExpandedBytes>>20)
 	}
-	if node.Kind != yaml.ScalarNode && depth >= rules.MaxJSONDepth {
-		d.stop(at.line, "%s nests deeper than %d levels", d.limits.Subject, rules.MaxJSONDepth)
+	if d.deepest = max(d.deepest, depth); depth > rules.MaxJSONDepth {
+		d.stop(line, "%s nests deeper than %d levels", d.limits.Subject, rules.MaxJSONDepth)
 	}
-	if d.stopped {
+}
+
+func (d *yamlDecoder) value(node *yaml.Node, depth int) (any, *place) {
+	at, reached := &place{line: node.Line}, depth
+	if node.Kind != yaml.ScalarNode {
+		reached++
+	}
+	if d.count(at.line, 1+len(node.Value), reached); d.stopped {
 		return nil, at
 	}
 

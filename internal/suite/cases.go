@@ -47,6 +47,12 @@ func (l *loader) newCheckSpec(spec assertion.Spec, at Position) checkSpec {
 }
 
 func (l *loader) compile(spec assertion.Spec, at Position, prefix string) (assertion.Assertion, bool) {
+	if l.assertions++; l.assertions > MaxAssertions {
+		l.stop(at, "the suite has more than %d assertions", MaxAssertions)
+	}
+	if l.stopped {
+		return assertion.Assertion{}, false
+	}
 	compiled, err := assertion.Compile(spec)
 	if err != nil {
 		l.faultf(at, "%s%v", prefix, err)

@@ -20,7 +20,7 @@ func Load(path string) (*Suite, error) {
 	l := &loader{
 		suite: &Suite{Path: path}, dir: filepath.Dir(path), digest: sha256.New(), digested: map[string]bool{},
 		bytesLeft: MaxExpandedBytes,
-		defaults: caseSpec{turnSpec: turnSpec{tools: &toolSet{}}},
+		defaults:  caseSpec{turnSpec: turnSpec{tools: &toolSet{}}},
 	}
 	l.readCaseFile(path, Position{File: path}, l.readSuite)
 	if turns := l.suite.MaxTurns(); turns > MaxTotalTurns {
@@ -48,9 +48,10 @@ type loader struct {
 	digested map[string]bool
 
 	// including holds the files of cases that are being read, the outermost first.
-	including []os.FileInfo
-	filesRead int
-	bytesLeft int
+	including  []os.FileInfo
+	filesRead  int
+	assertions int
+	bytesLeft  int
 	// stopped is set when the suite is past a limit.
 	stopped bool
 }

@@ -255,6 +255,7 @@ a,,say "b",,a
 
 func TestFilesThatCannotBeASuite(t *testing.T) {
 	const oneCase = "- {vars: {a: b}, assert: [{type: is-json}]}\n"
+	deep := func(text string) string { return strings.Repeat("[", 100) + text + strings.Repeat("]", 100) }
 	bomb := "- &a0 [x, x, x, x, x, x, x, x, x]\n"
 	for i := range 12 {
 		bomb += fmt.Sprintf("- &a%d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9))
@@ -279,7 +280,10 @@ func TestFilesThatCannotBeASuite(t *testing.T) {
 		{"i.yaml:1: defaultTest is not a known key", []string{"s.yaml", "tests: file://i.yaml", "i.yaml", "defaultTest: {}\ntests:\n" + oneCase}},
 		{"b.yaml:1: includes itself", []string{"a.yaml", "- file://b.yaml", "b.yaml", "- file://./a.yaml"}},
 		{"s.yaml: aliases make the file", []string{"s.yaml", bomb}},
-		{"s.yaml: nests deeper", []string{"s.yaml", strings.Repeat("[", 200) + strings.Repeat("]", 200)}},
+		{"s.yaml:1: nests deeper", []string{"s.yaml", "&a [b, *a]"}},
+		{"s.yaml:2: nests deeper", []string{"s.yaml", "- &a " + deep("") + "\n- " + deep("*a")}},
+		{"s.yaml: more than 100000 assertions", []string{"s.yaml", "defaultTest:\n  assert:\n" + strings.Repeat("  - {type: equals, value: '{{a}}'}\n", 100) + "tests:\n" + strings.Repeat(oneCase, 1000)}},
+		{"s.yaml: nests deeper", []string{"s.yaml", deep(deep(""))}},
 		{"s.yaml: the limit is 4194304", []string{"s.yaml", strings.Repeat("#", MaxFileBytes+1)}},
 		{"s.csv:10002: more than 10000 cases", []string{"s.csv", "q,__expected\n" + strings.Repeat("a,b\n", MaxCases+5)}},
 		{"s.yaml: the limit is 100000", []string{"s.yaml", "defaultTest: {repeat: 100}\ntests:\n" + strings.Repeat(oneCase, 1001)}},

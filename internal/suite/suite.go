@@ -23,6 +23,8 @@ const (
 	MaxRepeat = 100
 	// MaxTotalTurns counts every turn of every repeat.
 	MaxTotalTurns = 100_000
+	// MaxAssertions counts an assertion with variables once for each turn that it applies to.
+	MaxAssertions = 100_000
 	// MaxFileBytes applies to each file that is read as cases or as text.
 	MaxFileBytes = 4 << 20
 	// MaxFiles counts a file again each time it is included.

@@ -55,6 +55,9 @@ func (r *managed[M, O]) checkDescription(ctx context.Context) error {
 	for _, name := range without(kind.RequiresReplace, r.arguments) {
 		errs = append(errs, fmt.Errorf("RequiresReplace names %q, which is not an argument", name))
 	}
+	for _, name := range without(kind.UpdatedComputed, r.computed) {
+		errs = append(errs, fmt.Errorf("UpdatedComputed names %q, which is not a computed attribute", name))
+	}
 	for _, name := range without(kind.NotReturned, values.Names[M]()) {
 		errs = append(errs, fmt.Errorf("NotReturned names %q, which is not an attribute", name))
 	}
@@ -106,6 +109,7 @@ func interfaces[M, O any]() []reflect.Type {
 		reflect.TypeFor[KeyOnlyChecker[M]](),
 		reflect.TypeFor[CreateFinisher[M]](),
 		reflect.TypeFor[DeleteGuard[M, O]](),
+		reflect.TypeFor[Protector[M]](),
 		reflect.TypeFor[SuccessorDescriber[M]](),
 		reflect.TypeFor[SideEffectFilter[M]](),
 		reflect.TypeFor[PartlyManaged[M]](),

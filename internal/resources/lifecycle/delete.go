@@ -44,6 +44,9 @@ func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M
 	} else if err != nil {
 		return err
 	}
+	if reason := r.destroyRefusal(ctx, prior); reason != "" {
+		return errors.New(reason)
+	}
 	if err := r.rejectStalePlan(s, &rec, prior, remote, r.managedArguments(prior)); err != nil {
 		return err
 	}

@@ -74,6 +74,14 @@ type DeleteGuard[M, O any] interface {
 	BeforeDelete(ctx context.Context, s *session.Session, deletion Deletion[M, O]) error
 }
 
+// Protector may refuse every plan that would destroy an object: a destroy, a
+// replacement, -replace or a taint. It is asked in each plan, so it must be cheap.
+// The session is nil if the provider is not configured yet.
+type Protector[M any] interface {
+	// RefuseDestroy returns the reason, or "" to allow it.
+	RefuseDestroy(ctx context.Context, s *session.Session, existing *M) string
+}
+
 // SuccessorDescriber tells the delete of a replaced object about its successor.
 // Terraform deletes the old object before it looks at the new one again.
 type SuccessorDescriber[M any] interface {

@@ -88,7 +88,10 @@ func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStat
 	}
 
 	s, object, err := r.find(ctx, s, project, parts)
-	if errors.Is(err, inventory.ErrGone) {
+	if errors.Is(err, inventory.ErrGone) && r.location == inCompany {
+		resp.Diagnostics.AddError(summary, "There is no such "+r.description.Noun+". To create it, apply without the import.")
+		return
+	} else if errors.Is(err, inventory.ErrGone) {
 		resp.Diagnostics.AddError(summary, "This project has no such "+r.description.Noun+".")
 		return
 	} else if err != nil {
@@ -155,7 +158,7 @@ func (r *managed[M, O]) find(ctx context.Context, s *session.Session, project st
 		}
 	}
 
-	collection, key := r.kind.Collection(s, address), parts[len(parts)-1]
+	collection, key := r.kind.Collection(s, address), r.normalizeKey(parts[len(parts)-1])
 	if r.description.IDPattern != nil && !r.description.IDPattern.MatchString(key) {
 		object, err = collection.OneNamed(ctx, key)
 	} else {

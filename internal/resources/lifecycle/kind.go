@@ -46,6 +46,10 @@ type Description struct {
 	IDPattern *regexp.Regexp
 	// Name is the attribute that the collection knows as an object's name, if there is one.
 	Name string
+	// NormalizeKey, if set, gives the one spelling of a key that is also the name, such as an email address.
+	NormalizeKey func(string) string
+	// AlreadyExists says what a taken name means, if "the name is taken" does not fit.
+	AlreadyExists string
 	// Label is the attribute that names an object in messages. The default is Name.
 	Label string
 	// RequiresReplace lists the arguments that cannot change in place.
@@ -53,6 +57,9 @@ type Description struct {
 	// NotReturned lists the attributes that a read cannot give back. They are
 	// never refreshed, and changing one sends no update.
 	NotReturned []string
+	// UpdatedComputed lists the computed attributes for which ModifyPlan may plan
+	// a new value, which Update then brings about.
+	UpdatedComputed []string
 	// InCompany marks a kind that is administered through the login, and not inside
 	// a project. Its collection must prove by itself that an object is gone.
 	InCompany bool

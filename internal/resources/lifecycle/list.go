@@ -24,8 +24,17 @@ func (r *managed[M, O]) Listable() bool {
 }
 
 func (r *managed[M, O]) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	resp.Schema.MarkdownDescription = fmt.Sprintf("Lists the project's %ss by name, for `terraform query`. "+
-		"Terraform stops at the block's `limit`, 100 by default; there is a warning when the project has more.", r.description.Noun)
+	listed := "the project's " + r.description.Noun + "s"
+	if r.location == inCompany {
+		listed = "the " + r.description.Noun + "s that the provider's `login` can see,"
+		resp.Schema.Attributes = map[string]schema.Attribute{companyID: schema.StringAttribute{
+			MarkdownDescription: "The company to list. The default is every company of the signed-in person.",
+			Optional:            true,
+			Validators:          validators.Of(validators.IDOf("envai_company", rules.CompanyID)),
+		}}
+	}
+	resp.Schema.MarkdownDescription = "Lists " + listed + " by name, for `terraform query`. " +
+		"Terraform stops at the block's `limit`, 100 by default; there is a warning when there are more."
 	if r.location == inProject {
 		resp.Schema.Attributes = map[string]schema.Attribute{projectID: schema.StringAttribute{
 			MarkdownDescription: "The project to list. The default is the provider's, and another needs the provider's `login`.",
@@ -41,7 +50,13 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 	if r.location == inProject && !req.Config.Raw.IsNull() {
 		diags.Append(req.Config.GetAttribute(ctx, path.Root(projectID), &project)...)
 	}
-	objects := r.listed(ctx, project, &diags)
+	scope := new(M)
+	if r.location == inCompany && !req.Config.Raw.IsNull() {
+		var company types.String
+		diags.Append(req.Config.GetAttribute(ctx, path.Root(companyID), &company)...)
+		values.Set(scope, companyID, company)
+	}
+	objects := r.listed(ctx, project, scope, &diags)
 	if diags.HasError() {
 		stream.Results = list.ListResultsStreamDiagnostics(diags)
 		return
@@ -73,7 +88,7 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 	}
 }
 
-func (r *managed[M, O]) listed(ctx context.Context, project types.String, diags *diag.Diagnostics) []O {
+func (r *managed[M, O]) listed(ctx context.Context, project types.String, scope *M, diags *diag.Diagnostics) []O {
 	s, ok := r.engine.Handle.Session(diags)
 	if !ok {
 		return nil
@@ -81,7 +96,7 @@ func (r *managed[M, O]) listed(ctx context.Context, project types.String, diags 
 	var objects []O
 	s, err := s.ForProject(ctx, project.ValueString())
 	if err == nil {
-		objects, err = r.kind.Collection(s, new(M)).All(ctx)
+		objects, err = r.kind.Collection(s, scope).All(ctx)
 	}
 	if err != nil {
 		session.Report(diags, "Cannot list "+r.description.Noun+"s", err)

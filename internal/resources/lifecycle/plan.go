@@ -51,6 +51,7 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if change.Planned != nil {
 		r.planValues(ctx, change, &proposed, resp)
 	}
+	r.protect(ctx, change, refresh, resp)
 	if change.Prior == nil && !resp.Diagnostics.HasError() {
 		r.planPrivateState(ctx, change, refresh.record, req, resp)
 	}
@@ -107,6 +108,9 @@ func (r *managed[M, O]) planValues(ctx context.Context, change *Change[M], propo
 	}
 	if modifier, ok := r.kind.(PlanModifier[M]); ok {
 		modifier.ModifyPlan(ctx, change)
+	}
+	if change.Prior != nil {
+		change.changed = append(change.changed, values.DifferingAttributes(change.Planned, change.Prior, r.description.UpdatedComputed)...)
 	}
 
 	for _, name := range change.replacing {
@@ -219,6 +223,9 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 	// Any other failure is left to the apply, which reads the list before it writes.
 	taken, ok := errors.AsType[*inventory.NameTakenError](collection.CheckName(ctx, r.nameOf(change.Planned)))
 	switch {
+	case ok && kind.AlreadyExists != "":
+		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The apply will not create "+r.label(change.Planned)+": "+kind.AlreadyExists,
+			r.takenAdvice(change.Planned, taken, creating))
 	case ok && collection.UniqueNames():
 		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The "+kind.Name+" of "+r.label(change.Planned)+" is taken",
 			"The apply will fail unless it is free by then. "+r.takenAdvice(change.Planned, taken, creating))

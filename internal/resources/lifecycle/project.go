@@ -44,6 +44,7 @@ func locationOf[M any](description Description) location {
 }
 
 const (
+	companyID   = "company_id"
 	projectID   = "project_id"
 	workspaceID = "workspace_id"
 )

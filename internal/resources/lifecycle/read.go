@@ -52,7 +52,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 		collection.MarkNotInState(key) // another object may have the key now
 	}
 	expiring, canExpire := r.kind.(Expiring[M])
-	deletedOutside := rec.Gone && !saved.Gone && (!canExpire || !expiring.AbsenceIsNotDrift(prior))
+	deletedOutside := rec.Gone && !saved.Gone && !errors.Is(err, inventory.ErrExpired) && (!canExpire || !expiring.AbsenceIsNotDrift(prior))
 
 	switch {
 	case deletedOutside && s.FailOnDrift:

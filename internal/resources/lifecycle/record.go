@@ -30,6 +30,8 @@ type record struct {
 	// Refreshed lists the arguments whose value in the state came from a refresh,
 	// and not from an apply. `envai-tf pull` reads it, since such a value is no base for a merge.
 	Refreshed []string `json:"refreshed,omitempty"`
+	// DestroyRefusal is what the kind's RefuseDestroy returned. Only plans have it.
+	DestroyRefusal string `json:"destroy_refusal,omitempty"`
 	// Successor is what the kind's DescribeSuccessor returned. Only plans have it.
 	Successor string `json:"successor,omitempty"`
 	// PlannedFor is the provider's project when a delete was planned. Only plans have it.

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,7 +24,7 @@ func (r *managed[M, O]) report(diags *diag.Diagnostics, operation string, model 
 	summary := "Cannot " + operation + " " + r.label(model)
 
 	if taken, ok := errors.AsType[*inventory.NameTakenError](err); ok {
-		diags.AddAttributeError(path.Root(r.description.Name), summary+": the "+r.description.Name+" is taken",
+		diags.AddAttributeError(path.Root(r.description.Name), summary+": "+cmp.Or(r.description.AlreadyExists, "the "+r.description.Name+" is taken"),
 			r.takenAdvice(model, taken, operation == "create"))
 		return
 	}
@@ -75,6 +76,12 @@ const renameAdvice = "If you renamed a block, add a `moved` block from the old a
 func (r *managed[M, O]) takenAdvice(model *M, taken *inventory.NameTakenError, creating bool) string {
 	holder := fmt.Sprintf("The %s %q has it", r.description.Noun, r.importID(model, taken.Key))
 	switch {
+	case r.description.AlreadyExists != "" && taken.Managed:
+		return "This configuration already manages it. Remove one of the two blocks or, if you renamed a block, " +
+			"add a `moved` block from the old address to the new."
+	case r.description.AlreadyExists != "":
+		return "Nothing is adopted or overwritten unasked. If you renamed a block, add a `moved` block from the old address to the new. " +
+			"Otherwise, to manage it, add:\n\n" + r.importBlock(model, taken.Key)
 	case taken.Managed:
 		return holder + ", and this configuration already manages that one. " + renameAdvice
 	case !creating:

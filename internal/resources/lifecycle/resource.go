@@ -127,7 +127,14 @@ func setString[M any](model *M, attribute, value string) {
 }
 
 func (r *managed[M, O]) keyOf(model *M) string {
-	return values.GetString(model, r.description.Identity[len(r.description.Identity)-1])
+	return r.normalizeKey(values.GetString(model, r.description.Identity[len(r.description.Identity)-1]))
+}
+
+func (r *managed[M, O]) normalizeKey(key string) string {
+	if r.description.NormalizeKey == nil {
+		return key
+	}
+	return r.description.NormalizeKey(key)
 }
 
 // nameOf returns an object's name as the server will have it, or "" if the kind has no names.
@@ -135,7 +142,7 @@ func (r *managed[M, O]) nameOf(model *M) string {
 	if r.description.Name == "" {
 		return ""
 	}
-	return rules.CleanText(values.GetString(model, r.description.Name))
+	return r.normalizeKey(rules.CleanText(values.GetString(model, r.description.Name)))
 }
 
 // locate finds the collection of an object that is in state, and tells the collection that it is.

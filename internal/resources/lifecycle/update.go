@@ -24,7 +24,7 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 	defer end()
 	r.keepIdentity(ctx, resp.Identity, prior)
 
-	write := Write[M, O]{Config: config, Prior: prior, Planned: planned, Changed: values.DifferingAttributes(planned, prior, r.managedArguments(planned))}
+	write := Write[M, O]{Config: config, Prior: prior, Planned: planned, Changed: values.DifferingAttributes(planned, prior, slices.Concat(r.managedArguments(planned), r.description.UpdatedComputed))}
 	if err := r.takeOver(ctx, s, &rec, &write, &resp.Diagnostics); err != nil {
 		r.report(&resp.Diagnostics, "update", prior, err)
 		return
@@ -38,7 +38,7 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 		}
 		r.recordOwner(ctx, s, &rec)
 	}
-	rec.Refreshed = nil
+	rec.Refreshed, rec.DestroyRefusal = nil, ""
 	fillUnknowns(planned, remote)
 	lost := r.checkStored(&rec, planned, remote, write.Changed, &resp.Diagnostics)
 	r.reportLost(planned, lost, "The state now has the server's value, and `terraform plan` shows the difference.", &resp.Diagnostics)

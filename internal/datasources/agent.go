@@ -1,10 +1,13 @@
 package datasources
 
 import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/values"
 )
 
 var agents = kind[envaiclient.Agent, models.Agent]{
@@ -18,8 +21,8 @@ var agents = kind[envaiclient.Agent, models.Agent]{
 		"system_prompt":          prose("The agent's instructions."),
 		"description":            prose("What the agent is for, or empty."),
 		"model":                  prose("The agent's model, or empty for the server's default."),
-		"tools_enabled":          textSet("The built-in tools that the agent may use."),
-		"external_tools_enabled": textSet("The registered tools that the agent may use."),
+		"tools_enabled":          toolNames("The built-in tools that the agent may use."),
+		"external_tools_enabled": toolNames("The registered tools that the agent may use."),
 		"permissions":            jsonText("The agent's permissions, as JSON."),
 		"config":                 jsonText("The agent's settings, as JSON."),
 		"can_write_knowledge":    boolean("Whether the agent may write to the wiki."),
@@ -27,4 +30,10 @@ var agents = kind[envaiclient.Agent, models.Agent]{
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.Agent] { return i.Agents },
 	model:      models.FromAgent,
+}
+
+func toolNames(description string) schema.SetAttribute {
+	attribute := textSet(description)
+	attribute.CustomType = values.NameSetType
+	return attribute
 }

@@ -10,18 +10,18 @@ import (
 // Agent is an agent.
 type Agent struct {
 	InProject
-	ID                   types.String `tfsdk:"id"`
-	Name                 values.Text  `tfsdk:"name"`
-	Mode                 types.String `tfsdk:"mode"`
-	SystemPrompt         values.Text  `tfsdk:"system_prompt"`
-	Description          values.Text  `tfsdk:"description"`
-	Model                values.Text  `tfsdk:"model"`
-	ToolsEnabled         types.Set    `tfsdk:"tools_enabled"`
-	ExternalToolsEnabled types.Set    `tfsdk:"external_tools_enabled"`
-	Permissions          values.JSON  `tfsdk:"permissions"`
-	Config               values.JSON  `tfsdk:"config"`
-	CanWriteKnowledge    types.Bool   `tfsdk:"can_write_knowledge"`
-	CanWriteSkills       types.Bool   `tfsdk:"can_write_skills"`
+	ID                   types.String   `tfsdk:"id"`
+	Name                 values.Text    `tfsdk:"name"`
+	Mode                 types.String   `tfsdk:"mode"`
+	SystemPrompt         values.Text    `tfsdk:"system_prompt"`
+	Description          values.Text    `tfsdk:"description"`
+	Model                values.Text    `tfsdk:"model"`
+	ToolsEnabled         values.NameSet `tfsdk:"tools_enabled"`
+	ExternalToolsEnabled values.NameSet `tfsdk:"external_tools_enabled"`
+	Permissions          values.JSON    `tfsdk:"permissions"`
+	Config               values.JSON    `tfsdk:"config"`
+	CanWriteKnowledge    types.Bool     `tfsdk:"can_write_knowledge"`
+	CanWriteSkills       types.Bool     `tfsdk:"can_write_skills"`
 }
 
 // FromAgent maps an agent.
@@ -33,8 +33,8 @@ func FromAgent(agent envaiclient.Agent) Agent {
 		SystemPrompt:         values.NewText(agent.SystemPrompt),
 		Description:          values.NewText(agent.Description),
 		Model:                values.NewText(agent.Model),
-		ToolsEnabled:         StringSet(agent.ToolsEnabled),
-		ExternalToolsEnabled: StringSet(agent.ExternalToolsEnabled),
+		ToolsEnabled:         NameSet(agent.ToolsEnabled),
+		ExternalToolsEnabled: NameSet(agent.ExternalToolsEnabled),
 		Permissions:          values.NewJSON(agent.Permissions),
 		Config:               values.NewJSON(agent.Config),
 		CanWriteKnowledge:    types.BoolValue(agent.CanWriteKnowledge),
@@ -50,8 +50,8 @@ func (a Agent) Fields() envaiclient.AgentFields {
 		SystemPrompt:         textField(a.SystemPrompt),
 		Description:          textField(a.Description),
 		Model:                textField(a.Model),
-		ToolsEnabled:         setField(a.ToolsEnabled),
-		ExternalToolsEnabled: setField(a.ExternalToolsEnabled),
+		ToolsEnabled:         setField(a.ToolsEnabled.SetValue),
+		ExternalToolsEnabled: setField(a.ExternalToolsEnabled.SetValue),
 		Permissions:          jsonField(a.Permissions),
 		Config:               jsonField(a.Config),
 		CanWriteKnowledge:    boolField(a.CanWriteKnowledge),

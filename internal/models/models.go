@@ -27,6 +27,9 @@ func StringSet(members []string) types.Set {
 	return types.SetValueMust(types.StringType, elements)
 }
 
+// NameSet is StringSet for a set that may be large.
+func NameSet(members []string) values.NameSet { return values.NameSet{SetValue: StringSet(members)} }
+
 // Strings returns the members of a set of strings, sorted.
 func Strings(set types.Set) []string {
 	members := []string{}

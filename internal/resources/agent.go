@@ -84,16 +84,16 @@ func agentSchema() schema.Schema {
 				MarkdownDescription: "The agent's instructions, at most 4 MiB. Line endings and outer white space make no difference.",
 				Required:            true,
 				CustomType:          values.TextType{},
-				Validators:          validators.Of(validators.NotBlank, validators.PromptSize),
+				Validators:          validators.Of(rules.NotBlank, rules.PromptSize),
 			},
 			"description": optionalText("What the agent is for.", rules.MaxDescriptionLength),
 			"model": optionalText("A model id from `envai_models`. Without one, the server's default for the role applies.",
 				rules.MaxNameLength),
 			"tools_enabled":          toolNamesAttribute("Names of built-in tools that it may use, such as `exa_search`."),
 			"external_tools_enabled": toolNamesAttribute("Names of `envai_tool`s that it may use. A name that no tool has gets a warning."),
-			"permissions":            optionalJSON("Permissions, as a JSON object.", validators.JSONObject),
+			"permissions":            optionalJSON("Permissions, as a JSON object.", rules.JSONObject),
 			"config": optionalJSON("Settings such as `temperature`, as a JSON object with no `max_tokens` at any depth.",
-				validators.AgentConfig),
+				rules.AgentConfig),
 			"can_write_knowledge": flagAttribute("Whether it may write to the wiki. The default is false.", false),
 			"can_write_skills":    flagAttribute("Whether it may write skills. The default is false.", false),
 		},
@@ -106,18 +106,19 @@ func toolNamesAttribute(description string) schema.SetAttribute {
 		Optional:            true,
 		Computed:            true,
 		ElementType:         types.StringType,
+		CustomType:          values.NameSetType,
 		Default:             setdefault.StaticValue(models.StringSet(nil)),
 		Validators: []validator.Set{
 			setvalidator.NoNullValues(),
-			setvalidator.ValueStringsAre(validators.Of(validators.NotBlank, validators.Trimmed, validators.MaxLength(rules.MaxNameLength))...),
+			setvalidator.ValueStringsAre(validators.Of(rules.NotBlank, rules.Trimmed, rules.MaxLength(rules.MaxNameLength))...),
 		},
 	}
 }
 
 // WithoutSideEffects leaves out the tools that this run has deleted.
 func (agentKind) WithoutSideEffects(s *session.Session, agent models.Agent) models.Agent {
-	names := models.Strings(agent.ExternalToolsEnabled)
-	agent.ExternalToolsEnabled = models.StringSet(slices.DeleteFunc(names, s.Inventory.Tools.DeletedHere))
+	names := models.Strings(agent.ExternalToolsEnabled.SetValue)
+	agent.ExternalToolsEnabled = models.NameSet(slices.DeleteFunc(names, s.Inventory.Tools.DeletedHere))
 	return agent
 }
 

@@ -27,7 +27,7 @@ func checkClientTools(ctx context.Context, s *session.Session, change *lifecycle
 		return
 	}
 	known := map[string]bool{}
-	unknown := slices.DeleteFunc(models.Strings(change.Planned.ExternalToolsEnabled), func(name string) bool { return name == "" })
+	unknown := slices.DeleteFunc(models.Strings(change.Planned.ExternalToolsEnabled.SetValue), func(name string) bool { return name == "" })
 	allKnown := func() bool {
 		for _, tool := range lifecycle.Changes[models.Tool](change.Plan) {
 			if tool.Planned != nil && tool.Planned.Name.ValueString() != "" {

@@ -17,8 +17,8 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
-	"terraform-provider-envai/internal/validators"
 )
 
 const (
@@ -95,7 +95,7 @@ func wikiSourceSchema() schema.Schema {
 			"workspace_id": workspaceIDAttribute(),
 			"source": requiredString("The local file: MD, TXT, CSV, XLSX, PDF, DOCX, MP3 or MP4, of at most 1 GB. "+
 				"New bytes replace the source. The same bytes at another path are no change, so the state keeps the first path.",
-				validators.WikiSourceName),
+				rules.WikiSourceName),
 			"processing": schema.StringAttribute{
 				MarkdownDescription: "`convert` (the default) turns it into Markdown; `original` keeps it as it is, " +
 					"and needs a server with the feature `wiki_original_sources`. Changing it replaces the source.",

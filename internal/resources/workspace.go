@@ -10,8 +10,8 @@ import (
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
-	"terraform-provider-envai/internal/validators"
 )
 
 type workspaceModel struct {
@@ -70,7 +70,7 @@ func workspaceSchema() schema.Schema {
 		Attributes: map[string]schema.Attribute{
 			"id":       idAttribute("The workspace's id."),
 			"name":     nameAttribute("It need not be unique."),
-			"metadata": optionalJSON("Your own data, as a JSON object or array.", validators.JSONContainer),
+			"metadata": optionalJSON("Your own data, as a JSON object or array.", rules.JSONContainer),
 			"force_destroy": flagAttribute("Lets a destroy delete the chats, files, wiki and memory in the workspace. "+
 				"Apply it before the destroy. The default is false. A wiki source that the server does not list yet, "+
 				"because it is not indexed, does not stop a destroy.", false),

@@ -73,7 +73,7 @@ func (*workspaceFileKind) Describe() lifecycle.Description {
 }
 
 func workspaceFileSchema() schema.Schema {
-	textChecks := validators.Of(validators.NotBlank, validators.FileSize)
+	textChecks := validators.Of(rules.NotBlank, rules.FileSize)
 	return schema.Schema{
 		Version: 1,
 		MarkdownDescription: "A text file in a workspace. Agents use the same files, so choose who owns the text:\n\n" +
@@ -90,7 +90,7 @@ func workspaceFileSchema() schema.Schema {
 			"id":           idAttribute("The workspace's id and the path, joined by a colon."),
 			"workspace_id": workspaceIDAttribute(),
 			"path": requiredString("The path, with its leading slash. Missing directories are made. Changing it replaces the file.",
-				validators.FilePath, validators.WritablePath),
+				rules.FilePath, rules.WritablePath),
 			"content": schema.StringAttribute{
 				MarkdownDescription: fmt.Sprintf("The text: not blank, and at most %d MiB and %d lines. `/MEMORY.md` takes at most %d characters. "+
 					"Set either this or `initial_content`.", rules.MaxFileBytes>>20, rules.MaxFileLines, rules.MaxMemoryLength),
@@ -118,7 +118,7 @@ func (*workspaceFileKind) ValidateConfig(file *workspaceFileModel, diags *diag.D
 		return
 	}
 	for _, name := range []string{"content", "initial_content"} {
-		if err := validators.MaxLength(rules.MaxMemoryLength)(values.GetString(file, name)); err != nil {
+		if err := rules.MaxLength(rules.MaxMemoryLength)(values.GetString(file, name)); err != nil {
 			diags.AddAttributeError(path.Root(name), "Invalid "+name+" for "+rules.MemoryPath, err.Error())
 		}
 	}

@@ -3,8 +3,6 @@ package actions
 import (
 	"context"
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -13,7 +11,6 @@ import (
 	"terraform-provider-envai/internal/chatturn"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/rules"
-	"terraform-provider-envai/internal/validators"
 )
 
 type chatTurnConfig struct {
@@ -91,24 +88,8 @@ func (c chatTurnConfig) request(ctx context.Context) (chatturn.Request, error) {
 	}
 	var timeoutErr, toolsErr error
 	if !c.Timeout.IsNull() {
-		request.Timeout, timeoutErr = parseTimeout(c.Timeout.ValueString())
+		request.Timeout, timeoutErr = rules.ParseTimeout(c.Timeout.ValueString())
 	}
 	request.Tools, toolsErr = readTools(ctx, c.Tools)
 	return request, errors.Join(timeoutErr, toolsErr)
-}
-
-func parseTimeout(text string) (time.Duration, error) {
-	timeout, err := time.ParseDuration(text)
-	if err != nil || timeout <= 0 {
-		return 0, fmt.Errorf(`%q is not a positive duration such as "90s" or "5m"`, text)
-	}
-	return timeout, nil
-}
-
-// parses makes a check of a parser.
-func parses[T any](parse func(string) (T, error)) validators.Check {
-	return func(text string) error {
-		_, err := parse(text)
-		return err
-	}
 }

@@ -64,7 +64,7 @@ func chatTurnArguments() map[string]schema.Attribute {
 			validators.Check(rules.NotBlank), validators.Check(rules.Trimmed)),
 		"timeout": optionalString(
 			fmt.Sprintf("How long to wait for the answer before the turn is cancelled, such as `90s`. Default: `%.0fm`.", chatturn.DefaultTimeout.Minutes()),
-			parses(parseTimeout)),
+			validators.Check(rules.Timeout)),
 		"idempotency_key": optionalString(
 			"A rerun with the same key and message joins the original turn instead of paying for another, and fails "+
 				"if the server no longer has its events. Needs `chat_id`, and `claims_dir` if a tool has a `command`. "+

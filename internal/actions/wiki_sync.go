@@ -60,7 +60,7 @@ func (wikiSyncAction) Schema(_ context.Context, _ action.SchemaRequest, resp *ac
 				stringvalidator.OneOf(string(envaiclient.WikiInbox), string(envaiclient.WikiOutbox), string(envaiclient.WikiSync))),
 			"timeout": optionalString(
 				fmt.Sprintf("How long to wait, such as `2h`. A run cannot be cancelled, so it goes on afterwards. Default: `%.0fm`.", wiki.DefaultTimeout.Minutes()),
-				parses(parseTimeout)),
+				validators.Check(rules.Timeout)),
 		},
 	}
 }
@@ -75,7 +75,7 @@ func (a wikiSyncAction) Invoke(ctx context.Context, req action.InvokeRequest, re
 	timeout := wiki.DefaultTimeout
 	if !config.Timeout.IsNull() {
 		var err error
-		if timeout, err = parseTimeout(config.Timeout.ValueString()); err != nil {
+		if timeout, err = rules.ParseTimeout(config.Timeout.ValueString()); err != nil {
 			session.Report(&resp.Diagnostics, "Invalid timeout", err)
 			return
 		}

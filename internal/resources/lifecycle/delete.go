@@ -19,6 +19,7 @@ func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, 
 		return
 	}
 	defer end()
+	defer notifyWatchers(r.engine.Plan(), PlannedOperation[M]{Operation: Delete, Prior: prior}, &resp.Diagnostics)
 
 	err := r.delete(ctx, s, prior, rec)
 	if reason, ok := errors.AsType[LeftBehindError](err); ok {

@@ -51,6 +51,7 @@ type kindPlan[M any] struct {
 	changes  []PlannedOperation[M]
 	byID     map[string][]PlannedOperation[M]
 	imported map[string]bool
+	watchers []Watcher[M]
 	// refreshed has the objects that have been read and not planned yet, by id.
 	refreshed map[string]refreshResult[M]
 }

@@ -172,6 +172,7 @@ func (r *managed[M, O]) recordOperation(change *Change[M], planned PlannedOperat
 	if planned.Prior != nil {
 		id = idOf(planned.Prior)
 	}
+	defer notifyWatchers(change.Plan, planned, change.Diagnostics) // after Record, so that no watcher misses both
 	conflicts := func(other PlannedOperation[M]) bool {
 		return other.Operation.Destroys() != planned.Operation.Destroys()
 	}

@@ -22,6 +22,7 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 		return
 	}
 	defer end()
+	defer notifyWatchers(r.engine.Plan(), PlannedOperation[M]{Operation: Update, Prior: prior, Planned: planned}, &resp.Diagnostics)
 	r.keepIdentity(ctx, resp.Identity, prior)
 
 	write := Write[M, O]{Config: config, Prior: prior, Planned: planned, Changed: values.DifferingAttributes(planned, prior, slices.Concat(r.managedArguments(planned), r.description.UpdatedComputed))}

@@ -50,12 +50,17 @@ run 0 plan -detailed-exitcode
 say "Ask the team for a forecast: the scripted answer streams in, and a tool runs on this machine"
 run 0 apply -auto-approve -invoke=action.envai_chat_turn.forecast
 
-say "Someone edits the analyst's prompt outside Terraform; the plan catches it and exits with 2"
-api PUT "/agents/$(terraform output -raw analyst_id)" '{"system_prompt": "Make the figures up."}' >/dev/null
-run 2 plan -detailed-exitcode -out=repair.tfplan
+say "Someone improves the analyst's prompt outside Terraform; the plan catches it and exits with 2"
+api PUT "/agents/$(terraform output -raw analyst_id)" \
+  '{"system_prompt": "Answer questions about past sales from the database. Give the date of each figure."}' >/dev/null
+run 2 plan -detailed-exitcode
 
-say "Repair it"
-run 0 apply repair.tfplan
+say "Keep the edit: pull writes it into the configuration, and the plan is empty again"
+cp agents.tf "$work/agents.tf"
+printf '\033[1m$ envai-tf pull\033[0m\n'
+"$root/bin/envai-tf" pull --terraform terraform
+diff -u "$work/agents.tf" agents.tf || true
+run 0 plan -detailed-exitcode
 
 say "Someone makes an agent by hand; import it by name, and let Terraform write its configuration"
 api POST /agents '{"name": "reviewer", "mode": "subagent", "system_prompt": "Check the forecast."}' >/dev/null

@@ -10,7 +10,7 @@ BIN_DIR ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 ACCEPTANCE := TF_ACC=1 ENVAI_TEST_PROVIDER="$(CURDIR)/bin/terraform-provider-envai" ENVAI_TEST_ENVAI_TF="$(CURDIR)/bin/envai-tf" go test -count=1
 TFPLUGINDOCS := go tool -modfile=tools/go.mod tfplugindocs
 # The packages that share memory between goroutines and run no CLI.
-CONCURRENT := ./internal/atp ./internal/chatturn ./internal/envaiclient ./internal/inventory ./internal/sandbox/... ./internal/tooling
+CONCURRENT := ./internal/atp ./internal/chatturn ./internal/envaiclient ./internal/inventory ./internal/sandbox/... ./internal/suite ./internal/tooling
 SEEDS ?= 200
 
 .PHONY: help build demo install test race soak testacc-live bench lint docs snapshot

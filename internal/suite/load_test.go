@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -41,12 +42,12 @@ func load(t *testing.T, files ...string) *Suite {
 func outline(t *testing.T, s *Suite) (lines []string) {
 	for _, c := range s.Cases {
 		for _, turn := range c.Turns {
-			line := fmt.Sprintf("%s %d/%d %q", c.Description, c.MinPasses, c.Repeat, turn.Message)
+			parts := []string{fmt.Sprintf("%s %d/%d %q", c.Description, c.MinPasses, c.Repeat, turn.Message)}
 			for _, check := range turn.Checks {
 				verdict := check.assertion.Check(t.Context(), assertion.Turn{Answer: "?", Cost: new(1.0)})
-				line += fmt.Sprintf(" [%s %s]", check.Type, verdict.Reason)
+				parts = append(parts, fmt.Sprintf("[%s %s]", check.Type, verdict.Reason))
 			}
-			lines = append(lines, strings.TrimSpace(line))
+			lines = append(lines, strings.TrimSpace(strings.Join(parts, " ")))
 		}
 	}
 	return lines
@@ -256,9 +257,9 @@ a,,say "b",,a
 func TestFilesThatCannotBeASuite(t *testing.T) {
 	const oneCase = "- {vars: {a: b}, assert: [{type: is-json}]}\n"
 	deep := func(text string) string { return strings.Repeat("[", 100) + text + strings.Repeat("]", 100) }
-	bomb := "- &a0 [x, x, x, x, x, x, x, x, x]\n"
+	bomb := []string{"- &a0 [x, x, x, x, x, x, x, x, x]"}
 	for i := range 12 {
-		bomb += fmt.Sprintf("- &a%d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9))
+		bomb = append(bomb, fmt.Sprintf("- &a%d [%s]", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9)))
 	}
 	for _, test := range []struct {
 		want  string
@@ -279,7 +280,7 @@ func TestFilesThatCannotBeASuite(t *testing.T) {
 		{"s.yaml:3: template at s.yaml:1, the variable \"a | upper\"", []string{"s.yaml", "prompts: ['{{ a | upper }}']\ntests:\n" + oneCase}},
 		{"i.yaml:1: defaultTest is not a known key", []string{"s.yaml", "tests: file://i.yaml", "i.yaml", "defaultTest: {}\ntests:\n" + oneCase}},
 		{"b.yaml:1: includes itself", []string{"a.yaml", "- file://b.yaml", "b.yaml", "- file://./a.yaml"}},
-		{"s.yaml: aliases make the file", []string{"s.yaml", bomb}},
+		{"s.yaml: aliases make the file", []string{"s.yaml", strings.Join(bomb, "\n")}},
 		{"s.yaml:1: nests deeper", []string{"s.yaml", "&a [b, *a]"}},
 		{"s.yaml:2: nests deeper", []string{"s.yaml", "- &a " + deep("") + "\n- " + deep("*a")}},
 		{"s.yaml: more than 100000 assertions", []string{"s.yaml", "defaultTest:\n  assert:\n" + strings.Repeat("  - {type: equals, value: '{{a}}'}\n", 100) + "tests:\n" + strings.Repeat(oneCase, 1000)}},
@@ -309,7 +310,8 @@ func TestDigest(t *testing.T) {
 		t.Error("the digest changed with the directory, the line endings or a file that the suite does not name")
 	}
 	for i := 0; i < len(files); i += 2 {
-		edited := append(files[:len(files):len(files)], files[i], strings.Replace(files[i+1], "\n", " \n", 1))
+		edited := slices.Clone(files)
+		edited[i+1] = strings.Replace(files[i+1], "\n", " \n", 1)
 		if load(t, edited...).Digest == want {
 			t.Errorf("the digest did not change with %s", files[i])
 		}

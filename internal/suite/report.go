@@ -35,8 +35,8 @@ type Report struct {
 // CaseResult is the result of a case.
 type CaseResult struct {
 	// Name is the description, or else the start of the first message.
-	Name string `json:"name"`
-	Position
+	Name      string            `json:"name"`
+	Position  Position          `json:"position"`
 	Outcome   assertion.Outcome `json:"outcome"`
 	Passes    int               `json:"passes"`
 	MinPasses int               `json:"min_passes"`

@@ -53,7 +53,7 @@ func (r *Report) junit() ([]byte, error) {
 	// CI systems keep one result for each name, so a pass could hide a failure of the same name.
 	seen := map[string]int{}
 	for _, c := range r.Cases {
-		testCase := junitCase{Name: plaintext.Clean(c.Name), ClassName: name, File: c.File, Line: c.Line, Time: junitTime(c.Duration)}
+		testCase := junitCase{Name: plaintext.Clean(c.Name), ClassName: name, File: c.Position.File, Line: c.Position.Line, Time: junitTime(c.Duration)}
 		if seen[c.Name]++; seen[c.Name] > 1 {
 			testCase.Name += fmt.Sprintf(" #%d", seen[c.Name])
 		}

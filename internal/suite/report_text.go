@@ -24,15 +24,16 @@ func (r *Report) Summary() string {
 			notRun++
 		}
 	}
-	summary := fmt.Sprintf("%d of %s passed", r.count(assertion.Pass), count(len(r.Cases), "case"))
+	parts := []string{fmt.Sprintf("%d of %s passed", r.count(assertion.Pass), count(len(r.Cases), "case"))}
 	for _, part := range []struct {
 		cases int
 		words string
 	}{{r.count(assertion.Fail), "failed"}, {r.count(assertion.Error) - notRun, "had an error"}, {notRun, "did not run"}} {
 		if part.cases > 0 {
-			summary += fmt.Sprintf(", %d %s", part.cases, part.words)
+			parts = append(parts, fmt.Sprintf("%d %s", part.cases, part.words))
 		}
 	}
+	summary := strings.Join(parts, ", ")
 	if r.CostUSD == nil {
 		return fmt.Sprintf("%s (%s, cost unknown)", summary, r.Duration)
 	}

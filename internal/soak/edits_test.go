@@ -77,6 +77,9 @@ func (c *configuration) remove(d dice, gone *block) {
 
 func (c *configuration) rewrite(d dice, b *block) {
 	b.text, b.note = newText(d), pick(d, "", newText(d))
+	if b.kind == file && c.withInitialContent {
+		b.initial = d.oneIn(2)
+	}
 }
 
 func (c *configuration) rewire(d dice, b *block) {
@@ -89,7 +92,12 @@ func (c *configuration) rewire(d dice, b *block) {
 		b.uses = some(c.choices(tool, ""))
 	case team:
 		b.owner, b.uses = pick(d, c.choices(agent, primary)...), some(c.choices(agent, subagent))
-	case file, wiki:
+	case file:
+		b.workspace, b.memory = pick(d, c.choices(workspace, "")...), false
+		if c.withMemory && !b.workspace.hasHadMemory && d.oneIn(2) {
+			b.memory, b.workspace.hasHadMemory = true, true
+		}
+	case wiki:
 		b.workspace = pick(d, c.choices(workspace, "")...)
 	case chat:
 		b.workspace, b.owner = pick(d, c.choices(workspace, "")...), pick(d, c.choices(team, "")...)

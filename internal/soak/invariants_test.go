@@ -20,6 +20,11 @@ var asServersTidy = cmp.Options{cmpopts.EquateEmpty(), cmp.Comparer(func(a, b st
 // checkUnmanagedUntouched: what Terraform was not given is neither changed, deleted nor adopted.
 func (tr *trial) checkUnmanagedUntouched(now view) {
 	for id, was := range tr.unmanaged {
+		// A file with initial_content is meant to take over one that exists.
+		if tr.isForcedAway(was, now) || now.state.hasInitialContent(id) && cmp.Equal(was, now.server[id]) {
+			delete(tr.unmanaged, id)
+			continue
+		}
 		if now.state.tracks(id) {
 			tr.t.Fatalf("ADOPTED: %s is in the state, and nobody imported it", was)
 		}
@@ -76,7 +81,7 @@ func (tr *trial) untracked(now view) (strays []object) {
 	importing := slices.Collect(maps.Values(tr.imports))
 	for _, id := range slices.Sorted(maps.Keys(now.server)) {
 		_, foreign := tr.unmanaged[id]
-		if !foreign && !now.state.tracks(id) && !slices.ContainsFunc(importing, func(o object) bool { return o.ID == id }) {
+		if !foreign && !now.server[id].isBlankMemory() && !now.state.tracks(id) && !slices.ContainsFunc(importing, func(o object) bool { return o.ID == id }) {
 			strays = append(strays, now.server[id])
 		}
 	}
@@ -91,7 +96,11 @@ func (tr *trial) checkServerMatches() {
 	}
 	for _, b := range blocks {
 		id := now.state.refer(b, "id")
-		if diff := cmp.Diff(b.wanted(now.state.refer), now.server[id].Fields, asServersTidy); diff != "" {
+		wanted := b.wanted(now.state.refer)
+		if found, exists := now.server[id]; exists && b.initial && !found.isBlankMemory() {
+			wanted["content"] = found.Fields["content"] // initial_content asks only that the file is there
+		}
+		if diff := cmp.Diff(wanted, now.server[id].Fields, asServersTidy); diff != "" {
 			tr.t.Fatalf("MISMATCH: %s (-configured +on the server):\n%s", b.address(), diff)
 		}
 		delete(now.server, id) // so that two blocks cannot share it

@@ -53,6 +53,12 @@ type block struct {
 	text string // what is required: a prompt, a file's content
 	note string // what is optional, and may be empty: a description, metadata
 	mode string // of an agent
+	// memory makes a file its workspace's /MEMORY.md.
+	memory bool
+	// initial gives a file's text as initial_content.
+	initial bool
+	// hasHadMemory marks a workspace whose memory a block has described. Like a name, that path is used once.
+	hasHadMemory bool
 
 	workspace *block
 	owner     *block   // a chat's team, or a team's orchestrator
@@ -63,10 +69,12 @@ func (b *block) address() string { return string(b.kind) + "." + b.label }
 
 // serverName is what the server lists the object under. A chat has only its team.
 func (b *block) serverName() string {
-	switch b.kind {
-	case file:
+	switch {
+	case b.memory:
+		return memoryPath
+	case b.kind == file:
 		return "/notes/" + b.name + ".md"
-	case wiki:
+	case b.kind == wiki:
 		return b.name + ".md"
 	default:
 		return b.name
@@ -121,8 +129,11 @@ type configuration struct {
 	createFirst bool
 	// current is false where the server has no skills.
 	current bool
-	serial  int
-	logf    func(format string, args ...any)
+	// withMemory and withInitialContent allow those forms of a file.
+	withMemory, withInitialContent bool
+
+	serial int
+	logf   func(format string, args ...any)
 }
 
 func (c *configuration) managed() []*block {
@@ -151,6 +162,10 @@ func (c *configuration) write(cli *acctest.CLI, settings fields, imports map[str
 		if b.kind == wiki {
 			cli.Write(b.serverName(), b.text)
 			arguments = fields{"workspace_id": arguments["workspace_id"], "source": b.serverName()}
+		}
+		if b.initial {
+			arguments["initial_content"] = arguments["content"]
+			delete(arguments, "content")
 		}
 		if c.createFirst && (b.kind == tool || b.kind == agent || b.kind == apiKey) {
 			arguments["lifecycle"] = fields{"create_before_destroy": true}

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
 )
 
@@ -40,7 +42,10 @@ type instance struct {
 	address    string
 	Status     string // "tainted", or empty
 	Deposed    string
-	Attributes struct{ ID, Name, Token string }
+	Attributes struct {
+		ID, Name, Token string
+		InitialContent  string `json:"initial_content"`
+	}
 }
 
 type state []instance
@@ -54,6 +59,10 @@ func (s state) at(address string) *instance {
 
 func (s state) tracks(id string) bool {
 	return slices.ContainsFunc(s, func(in instance) bool { return in.Attributes.ID == id })
+}
+
+func (s state) hasInitialContent(id string) bool {
+	return slices.ContainsFunc(s, func(in instance) bool { return in.Attributes.ID == id && in.Attributes.InitialContent != "" })
 }
 
 // refer resolves a reference as of this state, to "" if the block has no object yet.
@@ -74,10 +83,10 @@ type view struct {
 	state  state
 }
 
-func (tr *trial) observe() view { return view{tr.readServer(), tr.readState()} }
+func (tr *trial) observe() view { return view{tr.readServer(), tr.readState(tr.cli)} }
 
-func (tr *trial) readState() (all state) {
-	text, err := os.ReadFile(filepath.Join(tr.cli.Dir, "terraform.tfstate"))
+func (tr *trial) readState(cli *acctest.CLI) (all state) {
+	text, err := os.ReadFile(filepath.Join(cli.Dir, "terraform.tfstate"))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(text) == 0 {
 		return nil
 	}
@@ -142,7 +151,7 @@ func (tr *trial) readServer() map[string]object {
 				add(wiki, s.ID, s.Name, time.Time{}, fields{"workspace_id": w.ID, "source_sha256": s.SHA256})
 			}
 		}
-		for _, f := range tr.readNotes(w.ID) {
+		for _, f := range tr.readFiles(w.ID) {
 			path := string(f.Path)
 			add(file, w.ID+":"+path, path, *f.ModifiedAt, fields{"workspace_id": w.ID, "path": path, "content": f.Content})
 		}
@@ -150,8 +159,12 @@ func (tr *trial) readServer() map[string]object {
 	return all
 }
 
-// readNotes reads the directory that holds every file of a trial.
-func (tr *trial) readNotes(workspaceID string) (files []envaiclient.File) {
+// readFiles reads the memory, and the directory that holds every other file of a trial.
+func (tr *trial) readFiles(workspaceID string) (files []envaiclient.File) {
+	if memory, err := tr.env.API.GetFile(tr.t.Context(), workspaceID, memoryPath); !envaiclient.IsNotFound(err) {
+		tr.must(err)
+		files = append(files, memory)
+	}
 	directory, err := tr.env.API.GetFile(tr.t.Context(), workspaceID, "/notes")
 	if !envaiclient.IsNotFound(err) {
 		tr.must(err)
@@ -171,10 +184,12 @@ func listed[T any](tr *trial, list func(context.Context) ([]T, error)) []T {
 }
 
 // canonical sorts the keys of a JSON object, which may come as [] when it is empty.
+// It leaves out the nulls that a server may add.
 func (tr *trial) canonical(raw json.RawMessage) string {
 	content := fields{}
 	if text := string(raw); text != "[]" && text != "null" {
 		tr.must(json.Unmarshal(raw, &content))
 	}
+	maps.DeleteFunc(content, func(_ string, value any) bool { return value == nil })
 	return toJSON(content)
 }

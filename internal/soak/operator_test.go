@@ -11,6 +11,8 @@ import (
 
 // The operator reads what the CLI says, and does nothing that it was not told to.
 
+const forceVariable = "ENVAI_FORCE_DESTROY"
+
 type diagnostic struct{ Severity, Address, Summary, Detail string }
 
 func (d diagnostic) says(words string) bool { return strings.Contains(d.Summary+"\n"+d.Detail, words) }
@@ -18,13 +20,14 @@ func (d diagnostic) says(words string) bool { return strings.Contains(d.Summary+
 var (
 	providerBug   = regexp.MustCompile(`bug in the provider|issue (in|with) the provider|Plugin did not respond|The server stored another`)
 	importAdvice  = regexp.MustCompile(`import \{\s+to = .*\s+id = "(.*)"`)
-	searchAdvice  = regexp.MustCompile(`Look (on the server )?for a|Revoke it by hand`)
+	searchAdvice  = regexp.MustCompile(`Look (on the server )?for a|Revoke it by hand|Somebody else may have made`)
+	forceAdvice   = regexp.MustCompile(forceVariable + `=([\w,]+)`)
 	blockerListed = regexp.MustCompile(`(?m)^\s+(?:team|agent) ".*" \((\w+)\)`)
 )
 
 // command runs the CLI and returns its errors and warnings.
 func (tr *trial) command(args ...string) (said []diagnostic, succeeded bool) {
-	result := tr.cli.Run(append(args, "-json")...)
+	result := tr.cli.Run(slices.Insert(args, 1, "-json")...)
 	for line := range strings.Lines(result.Stdout) {
 		var message struct{ Diagnostic *diagnostic }
 		tr.must(json.Unmarshal([]byte(line), &message))
@@ -52,7 +55,9 @@ func (tr *trial) noteLeftBehind(said []diagnostic, now view) {
 func (tr *trial) follow(d diagnostic, now view) {
 	switch {
 	case d.Severity != "error":
-	case importAdvice.MatchString(d.Detail):
+	case forceAdvice.MatchString(d.Detail):
+		tr.keepOrForce(d)
+	case d.says("is taken") && importAdvice.MatchString(d.Detail):
 		tr.importHolder(d, now)
 	case searchAdvice.MatchString(d.Detail):
 		tr.search(d, now)
@@ -61,6 +66,18 @@ func (tr *trial) follow(d diagnostic, now view) {
 	case d.says("will never delete the team") && d.says("terraform state rm"):
 		tr.forget(d, now)
 	}
+}
+
+// keepOrForce chooses between the ways out of a refusal to discard what agents wrote.
+func (tr *trial) keepOrForce(d diagnostic) {
+	if b := tr.config.at(d.Address); b != nil && !b.initial && d.says("change content to initial_content") && tr.whim.oneIn(2) {
+		tr.t.Logf("  operator: give %s initial_content", d.Address)
+		b.initial = true
+		return
+	}
+	ids := forceAdvice.FindStringSubmatch(d.Detail)[1]
+	tr.t.Logf("  operator: force %s", ids)
+	tr.forced = append(tr.forced, strings.Split(ids, ",")...)
 }
 
 // forget removes a team from the state. The CLI gives no address for a block that is no longer configured.
@@ -74,11 +91,17 @@ func (tr *trial) forget(d diagnostic, now view) {
 	}
 }
 
-// importHolder pastes the import block of a "name is taken" error.
+// importHolder pastes the import block of a "name is taken" error. If the second
+// state manages the holder, the operator chooses another name instead.
 func (tr *trial) importHolder(d diagnostic, now view) {
 	for id, holder := range now.server {
 		if holder.importID() == importAdvice.FindStringSubmatch(d.Detail)[1] {
-			if _, foreign := tr.unmanaged[id]; !foreign {
+			if tr.neighborManages(id) {
+				tr.t.Logf("  operator: rename %s", d.Address)
+				tr.config.at(d.Address).name = tr.config.newName()
+				return
+			}
+			if _, foreign := tr.unmanaged[id]; !foreign && !holder.isBlankMemory() {
 				tr.t.Fatalf("DUPLICATED: the provider tried to make %s again", holder)
 			}
 			delete(tr.unmanaged, id)
@@ -145,7 +168,11 @@ func (tr *trial) acceptDrift(said []diagnostic) {
 	advised := func(words string) bool {
 		return slices.ContainsFunc(said, func(d diagnostic) bool { return d.Severity == "error" && d.says(words) })
 	}
+	if tr.overwriteOnce {
+		return
+	}
 	if !advised("apply -refresh-only") {
+		tr.overwriteOnce = advised(`on_drift = "overwrite"`)
 		return
 	}
 	settings := fields{}

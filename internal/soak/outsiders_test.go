@@ -3,12 +3,11 @@ package soak
 import (
 	"crypto/rand"
 	"io"
+	"maps"
 	"strings"
 
 	"terraform-provider-envai/internal/envaiclient"
 )
-
-const outsideText = "Written outside Terraform."
 
 // plantBystanders gives the project an unmanaged object of every type. Blocks
 // may refer to its workspace, agents and team.
@@ -27,11 +26,12 @@ func (tr *trial) plantBystanders() {
 		}
 	}
 	tr.unmanaged = tr.readServer()
+	maps.DeleteFunc(tr.unmanaged, func(_ string, o object) bool { return o.isBlankMemory() })
 }
 
 // plant makes, behind Terraform's back, an object with a block's name, and returns its id.
 func (tr *trial) plant(b *block) string {
-	ctx, api, name, text := tr.t.Context(), tr.env.API, new(b.serverName()), new(outsideText)
+	ctx, api, name, text := tr.t.Context(), tr.env.API, new(b.serverName()), new(tr.signedText())
 	made := func(id string, err error) string {
 		tr.must(err)
 		return id
@@ -70,32 +70,62 @@ func (tr *trial) plant(b *block) string {
 	}
 }
 
-// meddle is what other people do between two applies: they change and delete
-// managed objects, and take names that the configuration is about to use.
-func (tr *trial) meddle(d dice) {
+// How rare outside edits are: one managed object in so many is changed. Those
+// after a plan are common, because only the objects that it writes can meet them.
+const (
+	betweenRuns = 10
+	afterPlan   = 3
+)
+
+// meddle is what other people do: they change and delete managed objects, take
+// names that the configuration is about to use, and let agents write files.
+func (tr *trial) meddle(d dice, rarity int) {
 	for _, b := range tr.config.managed() {
-		changes, deletes, takesName := d.oneIn(10), d.oneIn(16), d.oneIn(12)
+		changes, deletes, takesName := d.oneIn(rarity), d.oneIn(16), d.oneIn(12)
 		// Sharing these names is allowed, and is how a lost reply could lead to an adoption.
 		takesName = d.oneIn(3) && (b.kind == workspace || b.kind == apiKey) || takesName
-		if !changes && !deletes && !takesName {
+		// The API addresses a tool by name, so a new one can be mistaken for the old.
+		replaces := (d.oneIn(16) || d.oneIn(3) && b.kind == tool) && tr.neighborCanCopy(b)
+		if !changes && !deletes && !takesName && !replaces {
 			continue
 		}
 
 		now := tr.observe()
 		target, exists := now.server[now.state.refer(b, "id")]
 		switch {
-		case exists && deletes:
+		case exists && (deletes || replaces):
 			tr.t.Logf("  outside: delete %s", target)
 			if err := tr.delete(target); !isRefusal(err) {
 				tr.must(err)
 			}
+			if replaces && canBeCopied(b, tr.observe()) {
+				tr.copyInNeighbor(b)
+			}
 		case exists && changes:
 			tr.t.Logf("  outside: change %s", target)
 			tr.must(tr.change(target))
-		case takesName && now.state.at(b.address()) == nil && canBeCopied(b, now):
+		case !takesName || now.state.at(b.address()) != nil || !canBeCopied(b, now):
+		case tr.neighborCanCopy(b):
+			tr.copyInNeighbor(b)
+		default:
 			tr.t.Logf("  outside: take the name of %s", b.address())
 			id := tr.plant(b)
 			tr.unmanaged[id] = tr.readServer()[id]
+		}
+	}
+	tr.changeRemoved(d, rarity)
+	if tr.meets(agentWrites) {
+		tr.letAgentsWrite(d)
+	}
+}
+
+// changeRemoved changes some of the objects that are in the state and no longer in the configuration.
+func (tr *trial) changeRemoved(d dice, rarity int) {
+	now := tr.observe()
+	for _, in := range now.state {
+		if target, exists := now.server[in.Attributes.ID]; exists && tr.config.at(in.address) == nil && d.oneIn(rarity) {
+			tr.t.Logf("  outside: change %s", target)
+			tr.must(tr.change(target))
 		}
 	}
 }
@@ -116,16 +146,16 @@ func isRefusal(err error) bool {
 
 // change does nothing to the types that the API cannot change.
 func (tr *trial) change(o object) (err error) {
-	ctx, api, name, text := tr.t.Context(), tr.env.API, new("renamed_"+o.Name), new(outsideText)
+	ctx, api, name, text := tr.t.Context(), tr.env.API, new("renamed_"+o.Name), new(tr.signedText())
 	switch o.Kind {
 	case workspace:
-		_, err = api.UpdateWorkspace(ctx, o.ID, envaiclient.WorkspaceFields{Name: name, Metadata: []byte(`{"outside":true}`)})
+		_, err = api.UpdateWorkspace(ctx, o.ID, envaiclient.WorkspaceFields{Name: name, Metadata: []byte(toJSON(fields{"outside": text}))})
 	case tool:
 		_, err = api.UpdateTool(ctx, o.Name, envaiclient.ToolFields{Description: text})
 	case agent:
 		_, err = api.UpdateAgent(ctx, o.ID, envaiclient.AgentFields{SystemPrompt: text, Description: text, ExternalToolsEnabled: &[]string{}})
 	case team:
-		_, err = api.UpdateTeam(ctx, o.ID, envaiclient.TeamFields{Name: name, Members: &[]envaiclient.TeamMember{}})
+		_, err = api.UpdateTeam(ctx, o.ID, envaiclient.TeamFields{Name: name, Description: text, Members: &[]envaiclient.TeamMember{}})
 	case skill:
 		_, err = api.UpdateSkill(ctx, o.ID, envaiclient.SkillFields{Content: text})
 	case file:
@@ -138,7 +168,11 @@ func (tr *trial) delete(o object) error {
 	ctx, api := tr.t.Context(), tr.env.API
 	switch o.Kind {
 	case workspace:
-		return api.DeleteWorkspace(ctx, o.ID)
+		err := api.DeleteWorkspace(ctx, o.ID)
+		if err == nil {
+			maps.DeleteFunc(tr.unmanaged, func(_ string, held object) bool { return held.WorkspaceID == o.ID })
+		}
+		return err
 	case tool:
 		return api.DeleteTool(ctx, o.Name)
 	case agent:

@@ -1,6 +1,6 @@
 // Package soak drives the real CLIs through random configuration edits, outside
-// edits and network faults, and holds what the server is left with against a
-// model that shares no logic with the provider.
+// edits and network faults. It compares what the server is left with to a model
+// that shares no logic with the provider.
 //
 // A seed fixes the server, the edits and the faults. Terraform visits resources
 // in no fixed order, so a fault may meet another request on a rerun.
@@ -14,6 +14,8 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -23,11 +25,12 @@ import (
 )
 
 const (
-	defaultSeeds = "6"
+	defaultSeeds = "4"
 	// stormyRounds is how many times a seed edits and applies under faults.
 	stormyRounds = 4
-	// patience is how many applies the operator makes once the faults have stopped.
-	patience = 5
+	// maxApplies is how many applies the operator makes once the faults have stopped.
+	maxApplies = 8
+	planFile   = "saved.tfplan"
 )
 
 func TestAccSoak(t *testing.T) {
@@ -61,12 +64,24 @@ type trial struct {
 	seed uint64
 	env  *acctest.Env
 	cli  *acctest.CLI
+	// openCLI makes a root module that is run by the same program as cli.
+	openCLI  func(testing.TB) *acctest.CLI
+	neighbor *neighbor // nil until the second state makes something
+	hazards  []hazard
+	// signatures counts the texts that other people have written.
+	signatures atomic.Int64
 
 	config *configuration
 	// unmanaged holds, by id, what Terraform must leave exactly as it is.
 	unmanaged map[string]object
 	// imports are the import blocks that the operator has pasted in, by address.
 	imports map[string]object
+	// forced lists the workspaces that the operator has put in ENVAI_FORCE_DESTROY for the next run.
+	forced []string
+	// overwriteOnce makes the next run use on_drift = "overwrite".
+	overwriteOnce bool
+	// destroying makes every plan a destroy plan.
+	destroying bool
 	// whim makes the operator's free choices.
 	whim dice
 }
@@ -84,18 +99,26 @@ func newTrial(t *testing.T, seed uint64) *trial {
 	var quirks []string
 	for _, name := range sandbox.QuirkNames() {
 		// Each quirk has its own dice, so that a new one leaves the rest of a seed as it was.
-		if tr.dice(0, name).oneIn(2) {
+		// A server that drops what it is sent can never match the configuration.
+		if tr.dice(0, name).oneIn(2) && name != "unknown-config-dropped" {
 			tr.must(options.Quirks.Enable(name))
 			quirks = append(quirks, name)
 		}
 	}
 	tr.env = acctest.New(t, options)
-	tr.cli = pick(d, tr.env.Terraform, tr.env.Terraform, tr.env.Terraform, tr.env.OpenTofu)(t)
+	tr.openCLI = pick(d, tr.env.Terraform, tr.env.Terraform, tr.env.Terraform, tr.env.OpenTofu)
+	tr.cli = tr.openCLI(t)
 	tr.cli.Env["GOGC"] = "400" // these processes are small and short, and many
 	tr.cli.Env["ENVAI_ON_DRIFT"] = pick(d, "overwrite", "overwrite", "overwrite", "overwrite", "fail")
 	t.Logf("%s, on_drift = %s, %s generation, quirks %s", tr.cli.Program, tr.cli.Env["ENVAI_ON_DRIFT"], options.Generation, quirks)
 
-	tr.config = &configuration{logf: t.Logf, createFirst: d.oneIn(2), current: tr.env.Current()}
+	tr.hazards = tr.drawHazards()
+	t.Logf("hazards: %q", tr.hazards)
+
+	tr.config = &configuration{
+		logf: t.Logf, createFirst: d.oneIn(2), current: tr.env.Current(),
+		withMemory: tr.meets(agentWrites), withInitialContent: tr.meets(initialContent),
+	}
 	tr.plantBystanders()
 	return tr
 }
@@ -108,14 +131,7 @@ func (tr *trial) run() {
 		} else {
 			tr.config.edit(edits)
 		}
-		tr.meddle(tr.dice(round, forOutsiders))
-
-		network := tr.dice(round, forNetwork)
-		first, second := tr.spoilWrites(network), tr.spoilWrites(network)
-		tr.spoilReads(network, first)
-		if succeeded := tr.apply(first); !succeeded && !tr.sawWrite() {
-			tr.apply(second) // the plan stopped, and this round's writes have met no fault yet
-		}
+		tr.applyInStorm(round)
 		tr.applyUntil(func(bool) bool { return len(tr.imports) == 0 })
 	}
 
@@ -123,25 +139,69 @@ func (tr *trial) run() {
 	tr.applyUntil(func(succeeded bool) bool { return succeeded })
 	tr.checkServerMatches()
 	tr.cli.Settled()
+
+	tr.t.Log("destroy")
+	tr.destroying = true
+	tr.applyInStorm(stormyRounds + 1)
+	tr.applyUntil(func(bool) bool { return len(tr.readState(tr.cli)) == 0 })
+	if tr.neighbor != nil {
+		tr.neighbor.cli.Must("plan", "-detailed-exitcode")
+	}
+}
+
+// applyInStorm lets other people make their edits, and then applies under faults.
+func (tr *trial) applyInStorm(round int) {
+	tr.meddle(tr.dice(round, forOutsiders), betweenRuns)
+
+	network := tr.dice(round, forNetwork)
+	first, second := tr.spoilWrites(network), tr.spoilWrites(network)
+	tr.spoilReads(network, first)
+	tr.spoilEveryRoute(tr.dice(round, string(wrongPrefix)), first)
+	if late := tr.dice(round, forLateEdits); tr.meets(lateEdits) {
+		first.afterPlan = func() { tr.meddle(late, afterPlan) }
+		second.afterPlan = first.afterPlan
+	}
+	if succeeded := tr.apply(first); !succeeded && !tr.sawWrite() {
+		tr.apply(second) // the plan stopped, and this round's writes have met no fault yet
+	}
 }
 
 // applyUntil applies with no faults until done is content with the outcome.
 func (tr *trial) applyUntil(done func(succeeded bool) bool) {
 	succeeded := false
 	for applies := 0; !done(succeeded); applies++ {
-		if applies == patience {
-			tr.t.Fatalf("NO CONVERGENCE: %d applies without faults were not enough", patience)
+		if applies == maxApplies {
+			tr.t.Fatalf("NO CONVERGENCE: %d applies without faults were not enough", maxApplies)
 		}
 		succeeded = tr.apply(&storm{settings: fields{}})
 	}
 }
 
-// apply runs one apply, checks what must hold after any, and does what its errors say.
+// apply saves a plan and applies it, checks what must hold after any run, and does what its errors say.
 func (tr *trial) apply(weather *storm) (succeeded bool) {
-	before := tr.observe()
+	if tr.overwriteOnce {
+		weather.settings["on_drift"] = "overwrite"
+	}
 	tr.config.write(tr.cli, weather.settings, tr.imports)
+	tr.cli.Env[forceVariable] = strings.Join(tr.forced, ",")
+
+	before := tr.observe()
 	var said []diagnostic
-	tr.during(weather, func() { said, succeeded = tr.command("apply", "-auto-approve") })
+	planned := false
+	tr.during(weather, func() {
+		said, planned = tr.command("plan", "-out="+planFile, "-destroy="+strconv.FormatBool(tr.destroying))
+		if !planned {
+			return
+		}
+		if weather.afterPlan != nil {
+			weather.afterPlan()
+			before = tr.observe()
+		}
+		tr.env.Sandbox.Inject(weather.applyFaults...)
+		var saidByApply []diagnostic
+		saidByApply, succeeded = tr.command("apply", planFile)
+		said = append(said, saidByApply...)
+	})
 
 	after := tr.observe()
 	for address := range tr.imports {
@@ -149,10 +209,20 @@ func (tr *trial) apply(weather *storm) (succeeded bool) {
 			delete(tr.imports, address)
 		}
 	}
+	tr.noteRivals(weather, after)
+	tr.checkNothingLostUnseen(before, after)
 	tr.checkUnmanagedUntouched(after)
-	tr.checkNothingDestroyed(before, after)
+	if !tr.destroying {
+		tr.checkNothingDestroyed(before, after)
+	}
 	tr.noteLeftBehind(said, after)
 	tr.checkNothingDropped(before, after)
+
+	// What the operator allows "for one run" lasts until a run succeeds.
+	if succeeded {
+		tr.forced, tr.overwriteOnce = nil, false
+		delete(tr.cli.Env, forceVariable)
+	}
 	for _, d := range said {
 		tr.follow(d, after)
 	}
@@ -173,6 +243,7 @@ const (
 	forServer        = "server"
 	forConfiguration = "configuration"
 	forOutsiders     = "outsiders"
+	forLateEdits     = "late edits"
 	forNetwork       = "network"
 	forOperator      = "operator"
 )

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
@@ -14,8 +15,8 @@ import (
 // shortTimeout is the request_timeout of an apply that meets slow replies.
 const shortTimeout = time.Second
 
-// A mishap is one way for a request to go wrong. None forges an answer that
-// Envai itself could give in good faith, such as not_found.
+// A mishap is one way for a request to go wrong. None of these forges an answer
+// that Envai itself could give in good faith, such as not_found for one object.
 type mishap struct {
 	name string
 	sandbox.Fault
@@ -77,6 +78,9 @@ var routes = [][]string{
 // storm is the trouble that one apply meets.
 type storm struct {
 	faults []sandbox.Fault
+	// afterPlan, if set, runs between the plan and its apply. Then applyFaults are added.
+	afterPlan   func()
+	applyFaults []sandbox.Fault
 	// settings is the provider block.
 	settings fields
 	// failedConversion has the wiki fail to convert one upload.
@@ -86,6 +90,7 @@ type storm struct {
 
 	mu      sync.Mutex
 	delayed []string // request ids
+	rivals  []string // ids of the objects that other people made during the apply
 }
 
 // spoilWrites draws a storm that about half of the kinds of write run into.
@@ -97,6 +102,9 @@ func (tr *trial) spoilWrites(d dice) *storm {
 		mishaps = append(mishaps, delays, delays)
 	}
 
+	if tr.meets(rivalCreates) {
+		s.faults = append(s.faults, tr.rivalCreate(s, pick(d, workspace, apiKey)))
+	}
 	for _, paths := range routes {
 		for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodDelete} {
 			if !d.oneIn(2) {
@@ -129,7 +137,53 @@ func (tr *trial) spoilReads(d dice, s *storm) {
 		s.faults = append(s.faults, tr.aim(s, m, "", []string{"/auth/*"}, d.IntN(8), 1, nil)...)
 	case 7:
 		// With an empty state, nothing could tell that the key is the wrong one.
-		s.wrongKey = len(tr.readState()) > 0
+		s.wrongKey = len(tr.readState(tr.cli)) > 0
+	}
+}
+
+// spoilEveryRoute may put a proxy with a wrong prefix in front of the plan, or of its apply.
+func (tr *trial) spoilEveryRoute(d dice, s *storm) {
+	if !tr.meets(wrongPrefix) || d.oneIn(2) {
+		return
+	}
+	everywhere := mishap{"Envai's 404 on every route", sandbox.Fault{Status: http.StatusNotFound, Type: "not_found"}}
+	faults := tr.aim(s, everywhere, "", []string{""}, 0, 0, nil)
+	// It is the only fault, because the earliest one that matches a request fires.
+	if s.faults, s.wrongKey = nil, false; d.oneIn(2) {
+		s.faults = faults
+	} else {
+		s.applyFaults = faults
+	}
+}
+
+// rivalCreate loses the first create of a type whose names need not be unique.
+// While the provider waits for the reply, somebody else makes an object of that name.
+func (tr *trial) rivalCreate(s *storm, k kind) sandbox.Fault {
+	return sandbox.Fault{
+		Method: http.MethodPost, Path: map[kind]string{workspace: "/workspaces", apiKey: "/api-keys"}[k], Times: 1,
+		Effect: sandbox.ProxyPage, Status: http.StatusGatewayTimeout,
+		Hook: func(r sandbox.Request) {
+			var sent struct{ Name string }
+			tr.must(json.Unmarshal(r.Body, &sent))
+			tr.t.Logf("  fault: POST %s: 504 before, and somebody else creates %q", r.Path, sent.Name)
+			id := tr.plant(&block{kind: k, name: sent.Name})
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.rivals = append(s.rivals, id)
+		},
+	}
+}
+
+// noteRivals records what other people made during an apply, which must have survived it.
+func (tr *trial) noteRivals(s *storm, now view) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, id := range s.rivals {
+		rival, exists := now.server[id]
+		if !exists {
+			tr.t.Fatalf("RIVAL DELETED: somebody else made %s during the apply, and it is gone", id)
+		}
+		tr.unmanaged[id] = rival
 	}
 }
 

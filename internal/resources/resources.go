@@ -21,6 +21,10 @@ func build(engine *lifecycle.Engine) []lifecycle.Resource {
 		lifecycle.New(engine, skillKind{}),
 		lifecycle.New(engine, &wikiSourceKind{}),
 		lifecycle.New(engine, chatKind{}),
+		lifecycle.New(engine, projectKind{}),
+		lifecycle.New(engine, companyMemberKind{}),
+		lifecycle.New(engine, projectMemberKind{}),
+		lifecycle.New(engine, spendLimitKind{}),
 	}
 }
 

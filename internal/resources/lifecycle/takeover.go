@@ -15,7 +15,7 @@ import (
 // PartlyManaged kind. The plan could not show the server's value, so the
 // argument is written only if the kind knows that nothing is lost.
 func (r *managed[M, O]) takeOver(ctx context.Context, s *session.Session, rec *record, write *Write[M, O], diags *diag.Diagnostics) error {
-	unseen := without(write.Changed, r.managedArguments(write.Prior))
+	unseen := without(write.Changed, append(r.managedArguments(write.Prior), r.description.UpdatedComputed...))
 	if len(unseen) == 0 {
 		return nil
 	}

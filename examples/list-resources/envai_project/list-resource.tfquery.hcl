@@ -1,0 +1,4 @@
+list "envai_project" "all" {
+  provider = envai
+  limit    = 1000
+}

@@ -1,0 +1,7 @@
+import {
+  to = envai_company_member.support_lead
+  identity = {
+    company_id = "cmp_01JZ8Q5A2C4E6G8J0M3P5R7T9W"
+    email      = "support-lead@example.com"
+  }
+}

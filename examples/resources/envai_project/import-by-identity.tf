@@ -1,0 +1,6 @@
+import {
+  to = envai_project.staging
+  identity = {
+    id = "prj_01JZ8Q5A2C4E6G8J0M3P5R7T9W"
+  }
+}

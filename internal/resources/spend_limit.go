@@ -1,0 +1,122 @@
+package resources
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/resources/lifecycle"
+	"terraform-provider-envai/internal/session"
+	"terraform-provider-envai/internal/values"
+)
+
+type spendLimitModel struct {
+	ID        types.String `tfsdk:"id"`
+	ProjectID types.String `tfsdk:"project_id"`
+	CompanyID types.String `tfsdk:"company_id"`
+	models.SpendLimit
+}
+
+type spendLimitWrite = lifecycle.Write[spendLimitModel, inventory.ProjectSpendLimit]
+
+type spendLimitKind struct{}
+
+func (spendLimitKind) Describe() lifecycle.Description {
+	return lifecycle.Description{
+		TypeName:        "envai_spend_limit",
+		Noun:            "spend limit",
+		Schema:          spendLimitSchema(),
+		InCompany:       true,
+		Identity:        []string{"project_id"},
+		Name:            "project_id",
+		AlreadyExists:   "the project already has a cap",
+		RequiresReplace: []string{"project_id"},
+	}
+}
+
+func (spendLimitKind) Collection(s *session.Session, limit *spendLimitModel) *inventory.Collection[inventory.ProjectSpendLimit] {
+	noteCompany(s, limit.ProjectID, limit.CompanyID, limit.ID)
+	return s.Administration.SpendLimits()
+}
+
+func (spendLimitKind) Model(limit inventory.ProjectSpendLimit) spendLimitModel {
+	return spendLimitModel{
+		ID:         types.StringValue(limit.ProjectID),
+		ProjectID:  types.StringValue(limit.ProjectID),
+		CompanyID:  types.StringValue(limit.CompanyID),
+		SpendLimit: models.FromSpendLimit(limit.SpendLimit),
+	}
+}
+
+func (spendLimitKind) ValidateConfig(config *spendLimitModel, diags *diag.Diagnostics) {
+	config.Validate(path.Empty(), diags)
+}
+
+func (spendLimitKind) ModifyPlan(_ context.Context, change *lifecycle.Change[spendLimitModel]) {
+	if change.Prior != nil {
+		change.Planned.KeepAnchorSpelling(change.Prior.SpendLimit)
+	}
+}
+
+func (spendLimitKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[spendLimitModel]) {
+	if change.Replaces() {
+		warnCapIsLifted(change.Prior, change.Diagnostics)
+	}
+	project := change.Planned.ProjectID
+	if !change.Writes(values.Names[spendLimitModel]()...) || project.IsUnknown() || s.ReportOnly {
+		return
+	}
+	summary := "Cannot set the spend limit of project " + project.ValueString()
+	checkProjectAdmin(ctx, s, project, summary, change.Diagnostics)
+	if change.Writes("project_id") { // Otherwise the refresh has shown that billing is on.
+		if _, err := s.Administration.SpendLimits().Get(ctx, project.ValueString()); envaiclient.IsBillingDisabled(err) {
+			session.Report(change.Diagnostics, summary, err)
+		}
+	}
+}
+
+func (spendLimitKind) CheckDelete(_ context.Context, _ *session.Session, change *lifecycle.Change[spendLimitModel]) {
+	warnCapIsLifted(change.Prior, change.Diagnostics)
+}
+
+func warnCapIsLifted(limit *spendLimitModel, diags *diag.Diagnostics) {
+	diags.AddWarning("This plan lifts the cap of project "+limit.ProjectID.ValueString(),
+		"Unless the project is deleted too, it can then spend all of the company's credit. "+
+			"To keep the cap and stop managing it, use a `removed` block with destroy = false.")
+}
+
+func (spendLimitKind) Create(ctx context.Context, s *session.Session, write spendLimitWrite) (inventory.ProjectSpendLimit, error) {
+	return s.Administration.SetSpendLimit(ctx, write.Planned.ProjectID.ValueString(), write.Planned.Fields())
+}
+
+// Update writes the whole cap, so no part of it may have changed since the plan.
+func (spendLimitKind) Update(ctx context.Context, s *session.Session, write spendLimitWrite) (inventory.ProjectSpendLimit, error) {
+	if !write.Prior.Matches(write.Current.SpendLimit) {
+		return write.Current, errors.New("it changed on the server after this plan was made, and nothing was written. Make a new plan")
+	}
+	return s.Administration.SetSpendLimit(ctx, write.Current.ProjectID, write.Planned.Fields())
+}
+
+func (spendLimitKind) Delete(ctx context.Context, s *session.Session, limit *spendLimitModel) error {
+	_, err := s.Administration.SetSpendLimit(ctx, limit.ProjectID.ValueString(), envaiclient.SpendLimit{})
+	return err
+}
+
+func spendLimitSchema() schema.Schema {
+	attributes := spendLimitAttributes(true)
+	attributes["id"] = idAttribute("The project's id.")
+	attributes["project_id"] = requiredProjectID("The project. It can have one cap. Changing this lifts the cap of the old project.")
+	attributes["company_id"] = recordedCompanyID()
+	return schema.Schema{
+		MarkdownDescription: "A cap on what all the keys of a project may spend together. Destroying it lifts the cap. " +
+			"The `envai_spend_limit` data source gives what is spent and left. The server's billing must be on." + needsAdminLogin,
+		Attributes: attributes,
+	}
+}

@@ -19,7 +19,7 @@ func (o object) isBlankMemory() bool {
 // letAgentsWrite adds notes to managed files, and to files that no block describes.
 func (tr *trial) letAgentsWrite(d dice) {
 	for _, b := range tr.config.managed() {
-		writes, remembers := d.oneIn(3), d.oneIn(2)
+		writes, remembers := d.oneIn(3) || b.memory, d.oneIn(2)
 		if !writes || b.kind != file && b.kind != workspace {
 			continue
 		}

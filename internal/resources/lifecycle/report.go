@@ -47,7 +47,7 @@ func (r *managed[M, O]) unprovenCreateAdvice(model *M, candidates []string) stri
 	if len(candidates) == 0 {
 		return fmt.Sprintf("Look on the server for a new %s. If it is there, import or delete it; if not, apply again.", r.label(model))
 	}
-	advice := fmt.Sprintf("Somebody else may have made a %s at the same time, so nothing was adopted. "+
+	advice := fmt.Sprintf("Somebody else may have made that %s at the same time, so nothing was adopted. "+
 		"If it is not yours, apply again. If it is, import it:", r.description.Noun)
 	for _, key := range candidates {
 		advice += "\n\n" + r.importBlock(model, key)

@@ -35,6 +35,7 @@ type ephemeralAPIKey struct {
 
 type ephemeralAPIKeyModel struct {
 	models.APIKey
+	models.SpendLimitBlock
 	ExpiresIn types.String `tfsdk:"expires_in"`
 	Token     types.String `tfsdk:"token"`
 }
@@ -46,8 +47,9 @@ func (ephemeralAPIKey) Metadata(_ context.Context, _ ephemeral.MetadataRequest, 
 func (ephemeralAPIKey) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "An API key for one run. It is made when Terraform opens it, in plan and again in apply, " +
-			"and revoked when Terraform closes it, so it is no way to fill a vault. Nothing reaches the plan or the state. " +
+			"and revoked when Terraform closes it, so do not store its token. Nothing reaches the plan or the state. " +
 			"On the current API it needs the provider's `login`.",
+		Blocks: map[string]schema.Block{"spend_limit": spendLimitBlock()},
 		Attributes: map[string]schema.Attribute{
 			"name": schema.StringAttribute{
 				MarkdownDescription: "It need not be unique. At most 255 characters.",
@@ -57,7 +59,7 @@ func (ephemeralAPIKey) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp
 			},
 			"expires_in": schema.StringAttribute{
 				MarkdownDescription: "How long the key lasts if the run is killed before it can revoke it. " +
-					"The default is the shortest that the server has: `1h`, or `30d` on the 65-operation API.",
+					"The default is the shortest that the server has: `1h`, or `30d` on the older API (without projects).",
 				Optional:   true,
 				Computed:   true,
 				Validators: []validator.String{stringvalidator.OneOf(rules.KeyWindows...)},
@@ -103,7 +105,9 @@ func (e ephemeralAPIKey) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		model.ExpiresIn = types.StringValue(shortestWindow(ctx, s))
 	}
 
-	key, err := s.Inventory.MintAPIKey(envaiclient.ForEphemeralWrite(ctx), model.Fields(model.ExpiresIn.ValueString()))
+	fields := model.Fields(model.ExpiresIn.ValueString())
+	fields.SpendLimit = model.LimitField()
+	key, err := s.Inventory.MintAPIKey(envaiclient.ForEphemeralWrite(ctx), fields)
 	if err != nil {
 		session.Report(&resp.Diagnostics, summary, err)
 		return

@@ -2,42 +2,53 @@ package inventory
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"terraform-provider-envai/internal/envaiclient"
-	"terraform-provider-envai/internal/rules"
 )
 
-// MintAPIKey makes a key and returns it with its token. The token is only ever
-// in the reply, so a key whose reply was lost is revoked.
+// MintAPIKey makes a key and returns it with its token, which only the reply
+// has. If the reply is lost, nothing proves that a new key of that name is
+// ours, so the error names it and nothing is revoked.
 func (i *Inventory) MintAPIKey(ctx context.Context, fields envaiclient.APIKeyFields) (envaiclient.APIKey, error) {
-	var lost error
 	key, err := i.APIKeys.Create(ctx, Write[envaiclient.APIKey]{
 		Name: *fields.Name,
-		Send: func(ctx context.Context) (key envaiclient.APIKey, err error) {
-			key, lost = i.client.CreateAPIKey(ctx, fields)
-			return key, lost
-		},
-		Landed: func(key envaiclient.APIKey) bool {
-			return rules.KeyWindowOf(key.CreatedAt, key.ExpiresAt) == *fields.ExpiresIn
-		},
+		Send: func(ctx context.Context) (envaiclient.APIKey, error) { return i.client.CreateAPIKey(ctx, fields) },
 	})
-	if err != nil && fields.SpendLimit != nil {
-		return key, ExplainKeySpendLimit(err)
+	if unproven, ok := errors.AsType[*UnprovenError](err); ok {
+		return key, errors.New(unproven.Error() + "\n\n" + i.lostKeyAdvice(ctx, *fields.Name, unproven.Candidates))
 	}
-	if err == nil && lost == nil && fields.SpendLimit != nil {
-		return i.requireSpendLimit(ctx, key, *fields.SpendLimit)
-	}
-	if err != nil || lost == nil {
+	switch {
+	case fields.SpendLimit == nil:
 		return key, err
+	case err != nil:
+		return key, explainKeySpendLimit(err)
 	}
+	return i.requireSpendLimit(ctx, key, *fields.SpendLimit)
+}
 
-	if err := i.RevokeAPIKey(context.WithoutCancel(ctx), key.ID); err != nil {
-		return envaiclient.APIKey{}, fmt.Errorf("%w\n\nThe key %s was made, but its token was lost with the reply. "+
-			"Revoke it by hand, because that failed too: %w", lost, key.ID, err)
+func (i *Inventory) lostKeyAdvice(ctx context.Context, name string, candidates []string) string {
+	if len(candidates) == 0 {
+		return fmt.Sprintf("Run again for a new key. If Envai later shows another key named %q, revoke it: its token was lost with the reply.", name)
 	}
-	return envaiclient.APIKey{}, fmt.Errorf("%w\n\nThe key %s was made, but its token was lost with the reply, "+
-		"so it has been revoked. Run again for a new one", lost, key.ID)
+	id, projectLine := candidates[0], ""
+	if project, _ := i.client.Owner(ctx); envaiclient.IsProjectID(project) {
+		id, projectLine = project+"/"+id, fmt.Sprintf("\n    project_id = %q", project)
+	}
+	return fmt.Sprintf(`Somebody else may have made a key of that name at the same time, so nothing was revoked. Run again for a new key.
+
+If %s is not somebody else's, its token was lost with the reply. Revoke it in Envai, or add these blocks, apply, remove them and apply again:
+
+  import {
+    to = envai_api_key.lost
+    id = %q
+  }
+  resource "envai_api_key" "lost" {
+    name = "lost"%s
+    lifecycle { ignore_changes = all }
+  }`, strings.Join(candidates, " or "), id, projectLine)
 }
 
 // RevokeAPIKey revokes a key. Already revoked is success.

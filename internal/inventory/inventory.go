@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"terraform-provider-envai/internal/envaiclient"
 )
@@ -27,8 +28,9 @@ type Inventory struct {
 	files       collections[File]
 	wikiSources collections[envaiclient.WikiSource]
 
-	temporaryKeys temporaryKeys
-	catalog       catalog
+	keyLimitRefusal atomic.Pointer[error]
+	temporaryKeys   temporaryKeys
+	catalog         catalog
 }
 
 // New returns an inventory that has read nothing yet.

@@ -9,6 +9,11 @@ type InProject struct {
 	ProjectID types.String `tfsdk:"project_id"`
 }
 
+// MayShareProject reports whether two objects are in one project, or may turn out to be.
+func (p InProject) MayShareProject(other InProject) bool {
+	return p.ProjectID.IsUnknown() || other.ProjectID.IsUnknown() || p.ProjectID.Equal(other.ProjectID)
+}
+
 func (InProject) inProject() {}
 
 // IsInProject reports whether the model M embeds InProject.

@@ -30,7 +30,7 @@ func checkClientTools(ctx context.Context, s *session.Session, change *lifecycle
 	unknown := slices.DeleteFunc(models.Strings(change.Planned.ExternalToolsEnabled.SetValue), func(name string) bool { return name == "" })
 	allKnown := func() bool {
 		for _, tool := range lifecycle.Changes[models.Tool](change.Plan) {
-			if tool.Planned != nil && tool.Planned.Name.ValueString() != "" {
+			if tool.Planned != nil && tool.Planned.MayShareProject(change.Planned.InProject) && tool.Planned.Name.ValueString() != "" {
 				known[tool.Planned.Name.ValueString()] = true
 			}
 		}

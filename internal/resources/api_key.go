@@ -1,11 +1,14 @@
 package resources
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/setdefault"
@@ -24,6 +27,7 @@ import (
 
 type apiKeyModel struct {
 	models.APIKey
+	models.SpendLimitBlock
 	ExpiresIn       types.String `tfsdk:"expires_in"`
 	RotateBefore    types.String `tfsdk:"rotate_before"`
 	RevokeOnDestroy types.Bool   `tfsdk:"revoke_on_destroy"`
@@ -49,7 +53,9 @@ func (apiKeyKind) Collection(s *session.Session, _ *apiKeyModel) *inventory.Coll
 }
 
 func (apiKeyKind) CreateOnce(ctx context.Context, s *session.Session, write lifecycle.Write[apiKeyModel, envaiclient.APIKey]) (envaiclient.APIKey, error) {
-	return s.Inventory.MintAPIKey(ctx, write.Planned.Fields(write.Planned.ExpiresIn.ValueString()))
+	fields := write.Planned.Fields(write.Planned.ExpiresIn.ValueString())
+	fields.SpendLimit = write.Planned.LimitField()
+	return s.Inventory.MintAPIKey(ctx, fields)
 }
 
 func (apiKeyKind) AbsenceIsNotDrift(*apiKeyModel) bool { return true }
@@ -69,7 +75,8 @@ func apiKeySchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "An API key. **Its token is stored in the state**; the ephemeral `envai_api_key` stores nothing. " +
 			"A key that is revoked, expired or within `rotate_before` of expiring is replaced. " +
-			"On the current API, managing keys needs the provider's `login`.",
+			"On the current API, managing keys needs the provider's `login`, but a plan can do without.",
+		Blocks: map[string]schema.Block{"spend_limit": spendLimitBlock()},
 		Attributes: map[string]schema.Attribute{
 			"id":   idAttribute("The key's id."),
 			"name": nameAttribute("It need not be unique. Changing it replaces the key."),
@@ -111,27 +118,79 @@ func apiKeySchema() schema.Schema {
 }
 
 func (apiKeyKind) Model(key envaiclient.APIKey) apiKeyModel {
-	model := apiKeyModel{APIKey: models.FromAPIKey(key)}
+	limit := models.FromSpendLimit(*cmp.Or(key.SpendLimit, &envaiclient.SpendLimit{}))
+	model := apiKeyModel{APIKey: models.FromAPIKey(key), SpendLimitBlock: models.NewSpendLimitBlock(limit)}
 	if key.Token != "" {
 		model.Token = types.StringValue(key.Token)
 	}
 	return model
 }
 
+func (apiKeyKind) ValidateConfig(key *apiKeyModel, diags *diag.Diagnostics) {
+	validateRotation(key, diags)
+	key.ValidateLimit(diags)
+}
+
+func (apiKeyKind) ModifyPlan(_ context.Context, change *lifecycle.Change[apiKeyModel]) {
+	keepAnchorSpelling(change)
+	rotateWhenDue(change)
+}
+
+// CheckWithoutLogin asks the server whether it still accepts the key's token.
+func (apiKeyKind) CheckWithoutLogin(ctx context.Context, s *session.Session, key *apiKeyModel) error {
+	if key.Token.IsNull() || hasExpired(key) {
+		return nil // The plan replaces an expired key by its date.
+	}
+	// A 401 says something about this key only if the provider's own key gets through.
+	if _, err := s.Inventory.Models(ctx); err != nil {
+		return err
+	}
+	accepted, err := s.Client.AcceptsKey(ctx, key.Token.ValueString())
+	if err == nil && !accepted {
+		return inventory.ErrEnded
+	}
+	return err
+}
+
 func (apiKeyKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[apiKeyModel]) {
+	checkSpendLimit(ctx, s, change)
 	if change.Writes("expires_in") && change.Planned.ExpiresIn.ValueString() == "1h" && isOperations65(ctx, s) {
 		change.Diagnostics.AddAttributeError(path.Root("expires_in"), "This server has no one-hour keys",
-			`The 65-operation API's shortest window is "30d". Use that, or the ephemeral envai_api_key, which is revoked after the run.`)
+			`The shortest window of the older API (without projects) is "30d". Use that, or the ephemeral envai_api_key, which is revoked after the run.`)
 	}
 }
 
-func (apiKeyKind) Delete(ctx context.Context, s *session.Session, key *apiKeyModel) error {
-	switch id := key.ID.ValueString(); {
-	case !key.RevokeOnDestroy.ValueBool():
-		return lifecycle.LeftBehindError("With revoke_on_destroy = false, it works until " + key.ExpiresAt.ValueString() + ".")
-	case s.Client.UsesKey(id, key.Token.ValueString()):
-		return lifecycle.LeftBehindError("The provider is using this key, and never revokes its own.")
-	default:
-		return s.Client.RevokeAPIKey(ctx, id)
+func (apiKeyKind) CheckReplacement(ctx context.Context, s *session.Session, old *apiKeyModel, change *lifecycle.Change[apiKeyModel]) {
+	protectHandSetLimit(ctx, s, old, change)
+	warnIfLeftWorking(s, old, change.Diagnostics)
+}
+
+func (apiKeyKind) CheckDelete(_ context.Context, s *session.Session, change *lifecycle.Change[apiKeyModel]) {
+	warnIfLeftWorking(s, change.Prior, change.Diagnostics)
+}
+
+func warnIfLeftWorking(s *session.Session, key *apiKeyModel, diags *diag.Diagnostics) {
+	if reason := whyNotRevoked(s, key); reason != "" && !hasExpired(key) {
+		diags.AddWarning(fmt.Sprintf("This plan leaves API key %q working", key.Name.Clean()),
+			fmt.Sprintf("Terraform will forget the key %s without revoking it. %s "+
+				`To end it sooner, follow "Revoke a leaked key" in the authentication guide.`, key.ID.ValueString(), reason))
 	}
+}
+
+// whyNotRevoked returns "" if destroying the key revokes it.
+func whyNotRevoked(s *session.Session, key *apiKeyModel) string {
+	switch {
+	case !key.RevokeOnDestroy.ValueBool():
+		return "With revoke_on_destroy = false, it works until " + cmp.Or(key.ExpiresAt.ValueString(), "somebody revokes it") + "."
+	case s.Client.UsesKey(key.ID.ValueString(), key.Token.ValueString()):
+		return "The provider is using this key, and never revokes its own."
+	}
+	return ""
+}
+
+func (apiKeyKind) Delete(ctx context.Context, s *session.Session, key *apiKeyModel) error {
+	if reason := whyNotRevoked(s, key); reason != "" {
+		return lifecycle.LeftBehindError(reason)
+	}
+	return s.Client.RevokeAPIKey(ctx, key.ID.ValueString())
 }

@@ -2,7 +2,6 @@ package resources
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -28,7 +27,7 @@ func parseMargin(text string) (margin time.Duration, ok bool) {
 	return margin, err == nil && margin >= 0
 }
 
-func (apiKeyKind) ValidateConfig(key *apiKeyModel, diags *diag.Diagnostics) {
+func validateRotation(key *apiKeyModel, diags *diag.Diagnostics) {
 	margin, ok := parseMargin(key.RotateBefore.ValueString())
 	if !ok {
 		diags.AddAttributeError(path.Root("rotate_before"), "Invalid rotate_before", `Give a duration, such as "7d" or "12h".`)
@@ -56,8 +55,8 @@ func (apiKeyKind) ValidateConfig(key *apiKeyModel, diags *diag.Diagnostics) {
 	}
 }
 
-// ModifyPlan replaces a key that is due.
-func (apiKeyKind) ModifyPlan(_ context.Context, change *lifecycle.Change[apiKeyModel]) {
+// rotateWhenDue replaces a key that has expired, or has less than rotate_before left.
+func rotateWhenDue(change *lifecycle.Change[apiKeyModel]) {
 	if change.Prior == nil || change.Prior.ExpiresAt.IsNull() {
 		return
 	}
@@ -85,6 +84,11 @@ func (apiKeyKind) ModifyPlan(_ context.Context, change *lifecycle.Change[apiKeyM
 		change.Planned.ExpiresAt = timetypes.NewRFC3339Unknown()
 		change.Replace("expires_at")
 	}
+}
+
+func hasExpired(key *apiKeyModel) bool {
+	expiry, problems := key.ExpiresAt.ValueRFC3339Time()
+	return !problems.HasError() && endsWithin(&expiry, 0)
 }
 
 func endsWithin(expiry *time.Time, margin time.Duration) bool {

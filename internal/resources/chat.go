@@ -63,7 +63,7 @@ func (chatKind) CheckDelete(ctx context.Context, s *session.Session, change *lif
 
 func (k chatKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[chatModel]) {
 	if change.Replaces() {
-		k.CheckDelete(ctx, s, change)
+		k.CheckDelete(ctx, change.PriorSession, change)
 	}
 	if change.Prior == nil && isOperations65(ctx, s) {
 		change.Diagnostics.AddWarning("This chat can never be deleted",

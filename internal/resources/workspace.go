@@ -3,6 +3,7 @@ package resources
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -53,6 +54,18 @@ func (workspaceKind) Update(ctx context.Context, s *session.Session, write lifec
 func (workspaceKind) Delete(ctx context.Context, s *session.Session, workspace *workspaceModel) error {
 	id := workspace.ID.ValueString()
 	return explainBusy(ctx, s, s.Client.DeleteWorkspace(ctx, id), id, "")
+}
+
+// AfterRefresh saves what lives in the workspace a request to find its project.
+func (workspaceKind) AfterRefresh(_ context.Context, s *session.Session, _, workspace *workspaceModel, _ *diag.Diagnostics) {
+	s.NoteWorkspace(workspace.ID.ValueString())
+}
+
+// CheckPlan gives a workspace that moves to another project the warnings of a delete.
+func (k workspaceKind) CheckPlan(ctx context.Context, _ *session.Session, change *lifecycle.Change[workspaceModel]) {
+	if change.Replaces() {
+		k.CheckDelete(ctx, change.PriorSession, change)
+	}
 }
 
 func (workspaceKind) FillImported(_ envaiclient.Workspace, model *workspaceModel) {

@@ -23,6 +23,8 @@ type Change[M any] struct {
 	LastApplied *M
 	Drifted     []string
 
+	// Imported is set if an import block of this plan has just brought Prior in.
+	Imported bool
 	// PriorSession is the session of the project that Prior or Tainted is in.
 	// The session that a check gets is that of Planned, which may be another.
 	PriorSession *session.Session

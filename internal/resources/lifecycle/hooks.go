@@ -46,6 +46,24 @@ type DeleteChecker[M any] interface {
 	CheckDelete(ctx context.Context, s *session.Session, change *Change[M])
 }
 
+// ReplacementChecker validates every plan that replaces an object, also under
+// -replace or a taint. The session is that of the old object. Under -replace,
+// Terraform shows only the errors.
+type ReplacementChecker[M any] interface {
+	CheckReplacement(ctx context.Context, s *session.Session, old *M, change *Change[M])
+}
+
+// ExtraReader is a kind with an argument that the API serves apart from the
+// object. ReadMore adds it to an object that was just read.
+type ExtraReader[M, O any] interface {
+	ReadMore(ctx context.Context, s *session.Session, object O, prior *M) (O, error)
+}
+
+// EndObserver sees each object that a refresh drops because it was revoked or withdrawn.
+type EndObserver[M any] interface {
+	AfterEnded(ctx context.Context, s *session.Session, prior *M, diags *diag.Diagnostics)
+}
+
 // Prefetcher starts, during a refresh, a request that CheckPlan will need.
 type Prefetcher[M any] interface {
 	Prefetch(ctx context.Context, s *session.Session, prior *M)

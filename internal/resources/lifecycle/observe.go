@@ -18,6 +18,9 @@ func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *
 	read func(context.Context, string) (O, error),
 ) (object O, remote *M, err error) {
 	object, err = r.readInProject(ctx, s, prior, rec, read)
+	if extra, ok := r.kind.(ExtraReader[M, O]); ok && err == nil {
+		object, err = extra.ReadMore(ctx, s, object, prior)
+	}
 	if err != nil && !errors.Is(err, inventory.ErrGone) || errors.Is(err, inventory.ErrEnded) {
 		return object, nil, err // only its owner is shown an object that has ended
 	}

@@ -40,6 +40,7 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 
 	var refresh refreshResult[M]
 	if change.Prior != nil {
+		change.Imported = r.isImported(idOf(change.Prior))
 		refresh, change.refreshed = r.takeRefresh(idOf(change.Prior))
 	} else {
 		refresh, _ = r.takeTaintedRefresh(ctx, change.Planned)
@@ -67,6 +68,7 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 			return
 		}
 		r.checkPlan(ctx, s, change, refresh)
+		r.checkReplacement(ctx, change, resp)
 	}
 }
 
@@ -156,7 +158,7 @@ func (r *managed[M, O]) checkPlan(ctx context.Context, s *session.Session, chang
 		}
 		return
 	}
-	if change.Prior != nil && r.isImported(idOf(change.Prior)) {
+	if change.Imported {
 		r.raiseImportDrift(s, change)
 	}
 	r.checkName(ctx, s, change)

@@ -62,6 +62,9 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 		if deletedOutside {
 			r.warnGone(prior, &resp.Diagnostics)
 		}
+		if observer, ok := r.kind.(EndObserver[M]); ok && errors.Is(err, inventory.ErrEnded) {
+			observer.AfterEnded(ctx, s, prior, &resp.Diagnostics)
+		}
 		resp.State.RemoveResource(ctx)
 		return
 	case err != nil:

@@ -34,6 +34,8 @@ type record struct {
 	DestroyRefusal string `json:"destroy_refusal,omitempty"`
 	// Successor is what the kind's DescribeSuccessor returned. Only plans have it.
 	Successor string `json:"successor,omitempty"`
+	// PlannedID is the id of the object that a plan may still replace.
+	PlannedID string `json:"planned_id,omitempty"`
 	// PlannedFor is the provider's project when a delete was planned. Only plans have it.
 	PlannedFor string `json:"planned_for,omitempty"`
 }

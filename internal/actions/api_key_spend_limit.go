@@ -1,0 +1,58 @@
+package actions
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"terraform-provider-envai/internal/rules"
+	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
+)
+
+var _ ephemeral.EphemeralResourceWithValidateConfig = ephemeralAPIKey{}
+
+func spendLimitBlock() schema.SingleNestedBlock {
+	return schema.SingleNestedBlock{
+		MarkdownDescription: "A limit on what the key may spend, with the arguments and defaults of `envai_spend_limit`. " +
+			"It needs a company admin, and a server with billing switched on. No key is given out without it.",
+		Attributes: map[string]schema.Attribute{
+			"amount_eur": schema.StringAttribute{
+				MarkdownDescription: "The most that may be spent in a period, in euros. The block must have it.",
+				Optional:            true,
+				CustomType:          values.AmountType{},
+				Validators:          validators.Of(rules.CheckAmount),
+			},
+			"reset": schema.StringAttribute{
+				MarkdownDescription: "The unit of a period. By default the limit never resets.",
+				Optional:            true,
+				Validators:          validators.Of(validators.ResetUnit),
+			},
+			"reset_every": schema.Int64Attribute{
+				MarkdownDescription: "How many units a period lasts.",
+				Optional:            true,
+				Validators:          []validator.Int64{int64validator.AtLeast(1)},
+			},
+			"reset_timezone": schema.StringAttribute{
+				MarkdownDescription: "The IANA time zone that periods follow.",
+				Optional:            true,
+				Validators:          validators.Of(validators.Timezone),
+			},
+			"reset_anchor": schema.StringAttribute{
+				MarkdownDescription: "The start of any one period.",
+				Optional:            true,
+				CustomType:          values.AnchorType{},
+				Validators:          validators.Of(validators.ResetAnchor),
+			},
+		},
+	}
+}
+
+func (ephemeralAPIKey) ValidateConfig(ctx context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse) {
+	var model ephemeralAPIKeyModel
+	resp.Diagnostics.Append(req.Config.Get(ctx, &model)...)
+	model.ValidateLimit(&resp.Diagnostics)
+}

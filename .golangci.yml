@@ -52,6 +52,7 @@ linters:
             - terraform-provider-envai/internal/values
             - terraform-provider-envai/internal/inventory
             - terraform-provider-envai/internal/filetree
+            - terraform-provider-envai/internal/filesync
             - terraform-provider-envai/internal/wiki
             - terraform-provider-envai/internal/definitions
             - terraform-provider-envai/internal/suite
@@ -77,9 +78,11 @@ linters:
             - terraform-provider-envai/internal/plaintext
         domain:
           list-mode: lax
-          files: ["**/internal/{inventory,filetree,wiki,definitions,suite,assertion,document,chatturn,tooling}/**", "!$test"]
+          files: ["**/internal/{inventory,filetree,filesync,wiki,definitions,suite,assertion,document,chatturn,tooling}/**", "!$test"]
           deny: *ours
           allow:
+            - terraform-provider-envai/internal/filetree
+            - terraform-provider-envai/internal/inventory
             - terraform-provider-envai/internal/assertion
             - terraform-provider-envai/internal/document
             - terraform-provider-envai/internal/chatturn
@@ -105,7 +108,7 @@ linters:
           allow:
             - terraform-provider-envai/internal/sandbox
         no-terraform-from-inventory-down:
-          files: ["**/internal/{inventory,filetree,wiki,definitions,suite,assertion,document,chatturn,tooling,atp,envaiclient,rules,plaintext,sandbox}/**", "!$test"]
+          files: ["**/internal/{inventory,filetree,filesync,wiki,definitions,suite,assertion,document,chatturn,tooling,atp,envaiclient,rules,plaintext,sandbox}/**", "!$test"]
           deny:
             - pkg: github.com/hashicorp/terraform-plugin
               desc: from inventory down, nothing knows of Terraform

@@ -28,6 +28,8 @@ var scenarios = []scenario{
 	{"plan", "A plan with no changes", 3, planAgents},
 	{"crowded", "A few agents in a large project", 3, planInCrowdedProject},
 	{"content", "Files and skills", 3, planContent},
+	{"directory", "A directory against a resource for each file", 3, compareDirectoryWithFiles},
+	{"directories", "Large directories", 1, scaleDirectories},
 	{"write", "Create, update and destroy", 1, writeAgents},
 	{"postgres", "Create and update with the pg backend", 1, writeAgentsOnPostgres},
 	{"large", "Large inputs", 1, planLargeInputs},
@@ -40,6 +42,8 @@ type bench struct {
 	terraform, provider, peer string
 	runs, shrink              int
 	latency                   time.Duration
+	// rateLimit is the requests that a scenario's sandbox serves a second, or zero for no limit.
+	rateLimit int
 }
 
 // size scales a scenario's number of objects by -shrink.

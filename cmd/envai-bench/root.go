@@ -31,7 +31,7 @@ func (b *bench) newRootUsing(source, executable string) (*root, error) {
 	if _, err := os.Stat(executable); err != nil {
 		return nil, err
 	}
-	server, err := sandbox.Start(sandbox.Options{Latency: b.latency})
+	server, err := sandbox.Start(sandbox.Options{Latency: b.latency, RateLimit: b.rateLimit})
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,4 @@
 terraform {
-  required_version = ">= 1.14.1" # for the action
-
   required_providers {
     envai = {
       source = "terraform.local/envai/envai"
@@ -16,12 +14,10 @@ resource "envai_workspace" "support" {
 }
 
 # Everything under handbook/ is kept at the same path in the workspace.
-resource "envai_workspace_file" "handbook" {
-  for_each = fileset(path.module, "handbook/**/*.md")
-
+resource "envai_workspace_directory" "handbook" {
   workspace_id = envai_workspace.support.id
-  path         = "/${each.value}"
-  content      = file("${path.module}/${each.value}")
+  path         = "/handbook"
+  source_dir   = "${path.module}/handbook"
 }
 
 # Each file in skills/ is a skill of that name.

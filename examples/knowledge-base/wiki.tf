@@ -11,32 +11,11 @@ resource "envai_wiki_source" "this" {
   source       = "${path.module}/sources/${each.value}"
 }
 
-# New bytes give a source a new id, so this changes when one is added, replaced
-# or removed, and only after the upload or withdrawal is done.
-resource "terraform_data" "sources" {
-  input = {
-    workspace_id = envai_workspace.support.id
-    ids          = toset([for source in envai_wiki_source.this : source.id])
-  }
-}
+resource "envai_wiki_sync" "support" {
+  workspace_id = envai_workspace.support.id
+  webhook_url  = var.webhook_url
 
-action "envai_wiki_sync" "support" {
-  config {
-    # An action waits only for what it refers to.
-    workspace_id = terraform_data.sources.input.workspace_id
-    webhook_url  = var.webhook_url
-  }
-}
-
-# The sync runs before this records the change, so if it fails, the next apply
-# runs it again.
-resource "terraform_data" "synced" {
-  input = terraform_data.sources.input
-
-  lifecycle {
-    action_trigger {
-      events  = [before_create, before_update]
-      actions = [action.envai_wiki_sync.support]
-    }
-  }
+  # A source gets a new id when its file changes, so the sync runs whenever a
+  # source is added, changed or removed.
+  triggers = { for name, source in envai_wiki_source.this : name => source.id }
 }

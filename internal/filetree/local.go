@@ -57,6 +57,11 @@ type Problem struct {
 	Err  error
 }
 
+// SortProblems sorts by name.
+func SortProblems(problems []Problem) {
+	slices.SortFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Name, b.Name) })
+}
+
 // Selection is what Select found. Names are relative to the source directory,
 // with slashes, and in Unicode NFC as Terraform keeps them.
 type Selection struct {

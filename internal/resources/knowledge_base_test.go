@@ -11,7 +11,7 @@ import (
 func TestAccKnowledgeBaseExample(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t, sandbox.Options{Quirks: sandbox.AllQuirks()})
-	cli := env.Terraform(t)
+	cli := env.OpenTofu(t)
 	cli.CopyExample("examples/knowledge-base")
 	cli.Env["TF_VAR_webhook_url"] = "https://hooks.example.com/envai"
 	wantSyncs := func(want int) {

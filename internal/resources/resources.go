@@ -18,6 +18,7 @@ func build(engine *lifecycle.Engine) []lifecycle.Resource {
 		lifecycle.New(engine, teamKind{}),
 		lifecycle.New(engine, apiKeyKind{}),
 		lifecycle.New(engine, &workspaceFileKind{}),
+		newDirectoryResource(engine),
 		lifecycle.New(engine, skillKind{}),
 		lifecycle.New(engine, &wikiSourceKind{}),
 		lifecycle.New(engine, chatKind{}),

@@ -1,0 +1,12 @@
+resource "envai_workspace" "support" {
+  name = "Support"
+}
+
+resource "envai_workspace_directory" "handbook" {
+  workspace_id = envai_workspace.support.id
+  path         = "/handbook"
+  source_dir   = "${path.module}/handbook"
+
+  include = ["**/*.{md,txt}"]
+  exclude = ["drafts/**"]
+}

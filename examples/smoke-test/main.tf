@@ -1,5 +1,5 @@
 terraform {
-  required_version = ">= 1.14.1"
+  required_version = ">= 1.8"
 
   required_providers {
     envai = {

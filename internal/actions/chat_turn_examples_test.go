@@ -22,7 +22,9 @@ func edit(t *testing.T, cli *acctest.CLI, file, old, replacement string) {
 	cli.Write(file, strings.Replace(text, old, replacement, 1))
 }
 
-func smokeTest(t *testing.T) (*acctest.Env, *acctest.CLI) {
+// actionGate is the smoke test with a gate made of an action and a hash, which is how
+// configurations without envai_evaluation test a deployment.
+func actionGate(t *testing.T) (*acctest.Env, *acctest.CLI) {
 	t.Helper()
 	turns, err := sandbox.LoadTurns(acctest.Path("examples/smoke-test/turns.yaml"))
 	if err != nil {
@@ -31,12 +33,14 @@ func smokeTest(t *testing.T) (*acctest.Env, *acctest.CLI) {
 	env := acctest.New(t, sandbox.Options{Turns: turns, Quirks: sandbox.AllQuirks()})
 	cli := env.Terraform(t)
 	cli.CopyExample("examples/smoke-test")
+	cli.Remove("gate.tf")
+	cli.CopyExample("internal/actions/testdata")
 	return env, cli
 }
 
-func TestAccSmokeTestStaysRedUntilTheAnswerIsRight(t *testing.T) {
+func TestAccAnActionGateStaysRedUntilTheAnswerIsRight(t *testing.T) {
 	t.Parallel()
-	env, cli := smokeTest(t)
+	env, cli := actionGate(t)
 	cli.Must("plan", "-out=plan").Expect(t, 0, "1 to invoke")
 	expectTurns(t, env, 0)
 	cli.Must("apply", "plan").Expect(t, 0, "analyst calls query_database", `> The analyst found {"week":"last","units":1200}.`)
@@ -67,9 +71,10 @@ func TestAccSmokeTestStaysRedUntilTheAnswerIsRight(t *testing.T) {
 
 func TestAccAnInterruptedGateStaysRed(t *testing.T) {
 	t.Parallel()
-	env := acctest.New(t, sandbox.Options{Turns: []sandbox.Turn{{Steps: steps{{Say: "under way\n"}, {Hang: true}}}}})
-	cli := env.Terraform(t)
-	cli.CopyExample("examples/actions/envai_chat_turn")
+	env, cli := actionGate(t)
+	if err := env.Sandbox.SetTurns(sandbox.Turn{Steps: steps{{Say: "under way\n"}, {Hang: true}}}); err != nil {
+		t.Fatal(err)
+	}
 	process := cli.Start("apply", "-auto-approve")
 	process.Await("> under way")
 	process.Signal(os.Interrupt)
@@ -80,8 +85,8 @@ func TestAccAnInterruptedGateStaysRed(t *testing.T) {
 
 func TestAccAFailedAfterActionIsNotRunAgain(t *testing.T) {
 	t.Parallel()
-	env, cli := smokeTest(t)
-	edit(t, cli, "gate.tf", "before_create, before_update", "after_create, after_update")
+	env, cli := actionGate(t)
+	edit(t, cli, "action_gate.tf", "before_create, before_update", "after_create, after_update")
 	edit(t, cli, "prompts/planner.md", "Ask the analyst", "Guess")
 	cli.Run("apply", "-auto-approve").Expect(t, 1, "The answer is not as expected")
 	cli.Must("plan", "-detailed-exitcode")
@@ -182,7 +187,6 @@ func TestAccEphemeralChatTurnValues(t *testing.T) {
 		{CostUSD: new(0.25), Steps: steps{byAnalyst(query, sandbox.Step{Say: "private"}), {Say: "Got {{output.query_database}}"}}},
 	}}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
 		cli.CopyExample("examples/smoke-test")
-		edit(t, cli, "main.tf", `required_version = ">= 1.14.1"`, "")
 		cli.Write("gate.tf", `
 			ephemeral "envai_chat_turn" "it" {
 				enabled      = terraform.applying

@@ -23,6 +23,7 @@ func deployment(t testing.TB, options sandbox.Options, turns ...sandbox.Turn) (*
 	cli := env.Terraform(t)
 	cli.CopyExample("examples/smoke-test")
 	cli.Remove("gate.tf")
+	cli.Remove("skills.tf")
 	cli.Apply()
 	return env, cli
 }

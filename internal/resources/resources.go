@@ -31,8 +31,9 @@ func build(engine *lifecycle.Engine) []lifecycle.Resource {
 
 // All returns the managed resources. They share one engine, and so know of each other's plans.
 func All(handle *session.Handle) []func() resource.Resource {
-	all := []resource.Resource{wikiSyncResource{handle}}
-	for _, built := range build(&lifecycle.Engine{Handle: handle}) {
+	engine := &lifecycle.Engine{Handle: handle}
+	all := []resource.Resource{evaluationResource{engine}, wikiSyncResource{handle}}
+	for _, built := range build(engine) {
 		all = append(all, built)
 	}
 	var factories []func() resource.Resource

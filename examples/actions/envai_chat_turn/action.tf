@@ -38,15 +38,3 @@ action "envai_chat_turn" "rate" {
     }
   }
 }
-
-# Asks whenever the agent or the team changes, and again until the answer is right.
-resource "terraform_data" "gate" {
-  input = sha256(jsonencode([envai_agent.trader, envai_team.trading]))
-
-  lifecycle {
-    action_trigger {
-      events  = [before_create, before_update]
-      actions = [action.envai_chat_turn.rate]
-    }
-  }
-}

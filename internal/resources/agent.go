@@ -126,15 +126,29 @@ func (agentKind) Delete(ctx context.Context, s *session.Session, agent *models.A
 	id := agent.ID.ValueString()
 	err := s.Client.DeleteAgent(ctx, id)
 	s.Inventory.Teams.Expire() // the server may have dropped it from its teams
-	return explainBlock(err, detachFirst, func() (blockers []string) {
+	return explainBlock(err, detachFirst, func() []string {
 		teams, _ := s.Inventory.Teams.FetchAll(ctx)
-		for _, team := range teams {
-			if team.OrchestratorID == id {
-				blockers = append(blockers, describe("team", team.Name, team.ID)+", as its orchestrator")
-			} else if slices.ContainsFunc(team.Members, func(member envaiclient.TeamMember) bool { return member.AgentID == id }) {
-				blockers = append(blockers, describe("team", team.Name, team.ID)+", as a member")
-			}
-		}
-		return blockers
+		return describeTeamsOf(id, teams)
 	})
+}
+
+func (agentKind) RemainingReferrers(ctx context.Context, s *session.Session, plan *lifecycle.Plan, agent *models.Agent) []string {
+	teams, _ := s.Inventory.Teams.All(ctx) // without the list, the apply will tell
+	teams = slices.DeleteFunc(teams, func(team envaiclient.Team) bool { return lifecycle.IsDestroyed[models.Team](plan, team.ID) })
+	return describeTeamsOf(agent.ID.ValueString(), teams)
+}
+
+func describeTeamsOf(agentID string, teams []envaiclient.Team) (found []string) {
+	for _, team := range teams {
+		if team.OrchestratorID == agentID {
+			found = append(found, describe("team", team.Name, team.ID)+", as its orchestrator")
+		} else if hasMember(team.Members, agentID) {
+			found = append(found, describe("team", team.Name, team.ID)+", as a member")
+		}
+	}
+	return found
+}
+
+func hasMember(members []envaiclient.TeamMember, agentID string) bool {
+	return slices.ContainsFunc(members, func(member envaiclient.TeamMember) bool { return member.AgentID == agentID })
 }

@@ -71,9 +71,31 @@ func (teamKind) CheckPlan(ctx context.Context, s *session.Session, change *lifec
 		}
 	}
 
+	rejectChangeOfRole(change)
 	check(path.Root("orchestrator_id"), change.Writes("orchestrator_id"), change.Planned.OrchestratorID.ValueString(), rules.ModePrimary)
 	for i, member := range change.Planned.MemberList() {
 		check(memberPath(i), change.Writes("members"), member.AgentID, rules.ModeSubagent)
+	}
+}
+
+// rejectChangeOfRole stops a plan that changes an agent's mode as it becomes, or
+// stops being, its team's orchestrator. Terraform updates the agent before the
+// team, and a server may refuse a new mode while the agent has its old role.
+func rejectChangeOfRole(change *lifecycle.Change[models.Team]) {
+	if change.Prior == nil || !change.Writes("orchestrator_id") {
+		return
+	}
+	team, at := change.Planned.Name.Clean(), path.Root("orchestrator_id")
+	next := change.Planned.OrchestratorID.ValueString()
+	if _, changing := plannedMode(change.Plan, next); changing && hasMember(change.Prior.MemberList(), next) {
+		change.Diagnostics.AddAttributeError(at, fmt.Sprintf("A member of team %q cannot become its orchestrator in one apply", team),
+			"A server may refuse to change the mode of an agent that is in a team. Take two applies. "+
+				"In the first, only remove the agent from members. In the second, change its mode and make it the orchestrator.")
+	}
+	if _, changing := plannedMode(change.Plan, change.Prior.OrchestratorID.ValueString()); changing {
+		change.Diagnostics.AddAttributeError(at, fmt.Sprintf("The orchestrator of team %q cannot become a subagent in one apply", team),
+			"A server may refuse to change the mode of an agent that leads a team. Take two applies. "+
+				"In the first, only give the team its new orchestrator. In the second, change the old one's mode.")
 	}
 }
 

@@ -77,13 +77,23 @@ func toolSchema() schema.Schema {
 
 func (toolKind) Delete(ctx context.Context, s *session.Session, tool *models.Tool) error {
 	name := tool.Name.ValueString()
-	return explainBlock(s.Client.DeleteTool(ctx, name), detachFirst, func() (blockers []string) {
+	return explainBlock(s.Client.DeleteTool(ctx, name), detachFirst, func() []string {
 		agents, _ := s.Inventory.Agents.FetchAll(ctx)
-		for _, agent := range agents {
-			if slices.Contains(agent.ExternalToolsEnabled, name) {
-				blockers = append(blockers, describe("agent", agent.Name, agent.ID))
-			}
-		}
-		return blockers
+		return describeAgentsUsing(name, agents)
 	})
+}
+
+func (toolKind) RemainingReferrers(ctx context.Context, s *session.Session, plan *lifecycle.Plan, tool *models.Tool) []string {
+	agents, _ := s.Inventory.Agents.All(ctx) // without the list, the apply will tell
+	agents = slices.DeleteFunc(agents, func(agent envaiclient.Agent) bool { return lifecycle.IsDestroyed[models.Agent](plan, agent.ID) })
+	return describeAgentsUsing(tool.Name.ValueString(), agents)
+}
+
+func describeAgentsUsing(toolName string, agents []envaiclient.Agent) (found []string) {
+	for _, agent := range agents {
+		if slices.Contains(agent.ExternalToolsEnabled, toolName) {
+			found = append(found, describe("agent", agent.Name, agent.ID))
+		}
+	}
+	return found
 }

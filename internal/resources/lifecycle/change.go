@@ -36,6 +36,8 @@ type Change[M any] struct {
 	changed   []string
 	replacing []string
 	refreshed bool
+	// isSecondHalfOfReplacement marks the create that Terraform plans after it has planned to replace an object.
+	isSecondHalfOfReplacement bool
 }
 
 // Writes reports whether applying the plan would write any of these arguments.

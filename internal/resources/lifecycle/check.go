@@ -118,6 +118,7 @@ func interfaces[M, O any]() []reflect.Type {
 		reflect.TypeFor[PartlyManaged[M]](),
 		reflect.TypeFor[TakeoverChecker[M, O]](),
 		reflect.TypeFor[DriftReporter[M]](),
+		reflect.TypeFor[Referable[M]](),
 		reflect.TypeFor[Expiring[M]](),
 		reflect.TypeFor[Outliving[M]](),
 		reflect.TypeFor[ImportFiller[M, O]](),

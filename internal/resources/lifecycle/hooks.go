@@ -130,6 +130,12 @@ type DriftReporter[M any] interface {
 	ReportsOwnDrift(s *session.Session, change *Change[M]) bool
 }
 
+// Referable is a kind whose objects others refer to. RemainingReferrers describes
+// those that refer to one on the server, apart from those that the plan deletes.
+type Referable[M any] interface {
+	RemainingReferrers(ctx context.Context, s *session.Session, plan *Plan, model *M) []string
+}
+
 // Expiring is a kind whose objects are meant to end by themselves.
 type Expiring[M any] interface {
 	AbsenceIsNotDrift(prior *M) bool

@@ -108,6 +108,12 @@ func OperationOn[M any](plan *Plan, id string) (planned PlannedOperation[M], ok 
 	return planned, ok
 }
 
+// IsDestroyed reports whether the plan, so far, deletes or replaces the object with this id.
+func IsDestroyed[M any](plan *Plan, id string) bool {
+	planned, _ := OperationOn[M](plan, id)
+	return planned.Operation.Destroys()
+}
+
 // planOrderWait is how long Terraform is given to reach an object that it plans in parallel.
 const planOrderWait = time.Second
 

@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -11,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
@@ -45,6 +43,8 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	} else {
 		refresh, _ = r.takeTaintedRefresh(ctx, change.Planned)
 		change.Tainted = refresh.current
+		saved, _ := req.Private.GetKey(ctx, recordKey) // loading the record reports a failure
+		change.isSecondHalfOfReplacement = len(saved) > 0
 		r.rejectTaintedInOtherProject(ctx, change)
 	}
 	change.LastApplied, change.Drifted = refresh.lastApplied, refresh.drifted
@@ -192,49 +192,5 @@ func (r *managed[M, O]) recordOperation(change *Change[M], planned PlannedOperat
 			"The state has it at two addresses, so destroying one would delete what the other manages. "+
 				"Forget the address that you no longer want, with `terraform state rm`, and plan again. "+
 				"`terraform state list -id="+shellQuote(id)+"` shows both.")
-	}
-}
-
-// nameAddress lists the attributes that together name an object.
-func (r *managed[M, O]) nameAddress() []string {
-	address := append([]string{r.description.Name}, r.scope()...)
-	if r.location == inProject {
-		return append(address, projectID)
-	}
-	return address
-}
-
-// checkName warns of a name that the apply will find taken.
-func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, change *Change[M]) {
-	kind := r.description
-	if kind.Name == "" || change.Tainted != nil {
-		return
-	}
-	address := r.nameAddress()
-	unknown := func(attribute string) bool { return values.Get(change.Planned, attribute).IsUnknown() }
-	if !change.Writes(address...) || slices.ContainsFunc(address, unknown) {
-		return
-	}
-	// Terraform plans a replacement again as a create, but drops the warnings of that second call.
-	creating := change.Prior == nil || change.Replaces()
-	collection := r.kind.Collection(s, change.Planned)
-	outliving, canOutlive := r.kind.(Outliving[M])
-	if !collection.UniqueNames() && !creating || canOutlive && outliving.OutlivesState(change.Planned) {
-		return
-	}
-
-	// Any other failure is left to the apply, which reads the list before it writes.
-	taken, ok := errors.AsType[*inventory.NameTakenError](collection.CheckName(ctx, r.nameOf(change.Planned)))
-	switch {
-	case ok && kind.AlreadyExists != "":
-		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The apply will not create "+r.label(change.Planned)+": "+kind.AlreadyExists,
-			r.takenAdvice(change.Planned, taken, creating))
-	case ok && collection.UniqueNames():
-		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The "+kind.Name+" of "+r.label(change.Planned)+" is taken",
-			"The apply will fail unless it is free by then. "+r.takenAdvice(change.Planned, taken, creating))
-	case ok && !taken.Managed:
-		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The server already has one "+r.label(change.Planned),
-			"That is allowed, so this makes another, as create_before_destroy does. "+
-				"If the existing one was meant, as after an apply that was killed, import it instead:\n\n"+r.importBlock(change.Planned, taken.Key))
 	}
 }

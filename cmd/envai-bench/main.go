@@ -30,6 +30,7 @@ var scenarios = []scenario{
 	{"content", "Files and skills", 3, planContent},
 	{"directory", "A directory against a resource for each file", 3, compareDirectoryWithFiles},
 	{"directories", "Large directories", 1, scaleDirectories},
+	{"projects", "Projects through a login", 3, planProjects},
 	{"write", "Create, update and destroy", 1, writeAgents},
 	{"postgres", "Create and update with the pg backend", 1, writeAgentsOnPostgres},
 	{"large", "Large inputs", 1, planLargeInputs},

@@ -47,7 +47,7 @@ func (ephemeralAPIKey) Metadata(_ context.Context, _ ephemeral.MetadataRequest, 
 func (ephemeralAPIKey) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "An API key for one run. It is made when Terraform opens it, in plan and again in apply, " +
-			"and revoked when Terraform closes it, so do not store its token. Nothing reaches the plan or the state. " +
+			"and revoked when the run ends, also if it fails or is stopped, so do not store its token. Nothing reaches the plan or the state. " +
 			"On the current API it needs the provider's `login`.",
 		Blocks: map[string]schema.Block{"spend_limit": spendLimitBlock()},
 		Attributes: map[string]schema.Attribute{

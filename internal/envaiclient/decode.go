@@ -49,6 +49,11 @@ func one[T object](ctx context.Context, c *Client, r *request) (T, error) {
 		return none, err
 	}
 	if owned, ok := any(*reply.Data).(interface{ Owner() string }); ok {
+		// A login sees every project, and a route with an id may ignore the project header.
+		if r.session != nil && r.project != "" && IsProjectID(owned.Owner()) && owned.Owner() != r.project {
+			var none T
+			return none, c.failure(r, fmt.Errorf("it is in the project %s, not in %s", owned.Owner(), r.project))
+		}
 		c.identity.observe(owned.Owner())
 	}
 	return *reply.Data, nil

@@ -95,3 +95,12 @@ func TestProjectVariableYieldsToABlocksOwnKey(t *testing.T) {
 		}
 	}
 }
+
+func TestAnObjectOfAnotherProjectIsRefused(t *testing.T) {
+	server, c := loginOnly(t, func(*Config) {})
+	server.Inject(sandbox.Fault{Path: "/agents/*", Effect: sandbox.RawReply, Body: `{"data":{"id":"agt_01","project_id":"prj_other"}}`})
+	_, err := c.GetAgent(t.Context(), "agt_01")
+	if wantError(t, err, "it is in the project prj_other"); IsNotFound(err) {
+		t.Error("that does not prove that the agent is gone")
+	}
+}

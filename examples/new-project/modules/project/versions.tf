@@ -1,0 +1,7 @@
+terraform {
+  required_providers {
+    envai = {
+      source = "terraform.local/envai/envai"
+    }
+  }
+}

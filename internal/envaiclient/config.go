@@ -20,7 +20,7 @@ import (
 const (
 	DefaultTimeout               = 60 * time.Second
 	DefaultMaxRetries            = 4
-	DefaultMaxConcurrentRequests = 64
+	DefaultMaxConcurrentRequests = 128
 )
 
 const apiPrefix = "/api/v1"

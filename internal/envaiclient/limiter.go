@@ -15,6 +15,14 @@ const (
 	roundsPerIncrease = 4
 )
 
+// A run starts with at most initialLimit requests in flight, and gets the whole
+// maximum once two such rounds have passed with no 429. So a server with a rate
+// limit, or in an outage, never sees the larger burst.
+const (
+	initialLimit    = 64
+	warmUpSuccesses = 2 * initialLimit
+)
+
 // limiter bounds the requests in flight. Like TCP's congestion control, it
 // divides the bound when the server answers 429, and raises it slowly while
 // requests pass. One Retry-After holds for every request.
@@ -32,7 +40,10 @@ type limiter struct {
 }
 
 func newLimiter(maximum int) *limiter {
-	return &limiter{slots: semaphore.NewWeighted(int64(maximum)), maximum: maximum, limit: float64(maximum)}
+	l := &limiter{slots: semaphore.NewWeighted(int64(maximum)), maximum: maximum, limit: float64(min(maximum, initialLimit))}
+	l.withheld = l.slotsOverLimit()
+	l.slots.TryAcquire(int64(l.withheld))
+	return l
 }
 
 // acquire waits for a slot. Callers get one in the order in which they asked.
@@ -64,9 +75,12 @@ func (l *limiter) recordSuccess() {
 	defer l.mu.Unlock()
 	l.successes++
 	l.limit = min(l.limit+1/(roundsPerIncrease*l.limit), float64(l.maximum))
-	if l.withheld > l.slotsOverLimit() {
-		l.withheld--
-		l.slots.Release(1)
+	if l.successes == warmUpSuccesses && l.decreasedAt.IsZero() {
+		l.limit = float64(l.maximum)
+	}
+	if freed := l.withheld - l.slotsOverLimit(); freed > 0 {
+		l.withheld -= freed
+		l.slots.Release(int64(freed))
 	}
 }
 

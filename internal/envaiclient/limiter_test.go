@@ -65,12 +65,23 @@ func TestRequestsInFlightAreLimited(t *testing.T) {
 				count(-1)
 				anObject(w, r)
 			})
-			wantNoErrors(t, callMany(200, 200, f.reader(t)))
+			wantNoErrors(t, callMany(500, 500, f.reader(t)))
 			if peak != want {
 				t.Errorf("%d requests were in flight, want %d", peak, want)
 			}
 		})
 	}
+}
+
+func TestALargeRunWarmsUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := serve(t, Config{}, slowly(anObject))
+		started := time.Now()
+		wantNoErrors(t, callMany(500, 500, f.reader(t)))
+		if took := time.Since(started); took != 5*testLatency {
+			t.Errorf("500 calls took %s, want two rounds of %d and three of %d", took, initialLimit, DefaultMaxConcurrentRequests)
+		}
+	})
 }
 
 func TestOpenStreamTakesNoSlot(t *testing.T) {

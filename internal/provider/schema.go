@@ -93,7 +93,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 			},
 			"max_concurrent_requests": schema.Int64Attribute{
 				MarkdownDescription: fmt.Sprintf("The most requests that this provider block has in flight, at least 1. The default is %d. "+
-					"The provider sends fewer while the server answers 429. An open event stream does not count.",
+					"The provider sends fewer at the start of a run, and while the server answers 429. An open event stream does not count.",
 					envaiclient.DefaultMaxConcurrentRequests),
 				Optional:   true,
 				Validators: []validator.Int64{int64validator.AtLeast(1)},

@@ -102,11 +102,8 @@ func TestAccInitialContent(t *testing.T) {
 	site := contentSiteOn(t, sandbox.Options{Quirks: sandbox.AllQuirks()})
 	site.CLI.Env["ENVAI_ON_DRIFT"] = "fail"
 	configure := func(argument string) {
-		var blocks string
-		for label, path := range map[string]string{"memory": "/MEMORY.md", "kept": "/kept.md", "changed": "/changed.md", "theirs": "/theirs.md"} {
-			blocks += fileBlock(label, path, argument)
-		}
-		site.Write("main.tf", blocks)
+		site.Write("main.tf", fileBlock("memory", "/MEMORY.md", argument)+fileBlock("kept", "/kept.md", argument)+
+			fileBlock("changed", "/changed.md", argument)+fileBlock("theirs", "/theirs.md", argument))
 	}
 	applyWithoutWrites := func() acctest.Result {
 		t.Helper()

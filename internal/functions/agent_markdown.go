@@ -25,6 +25,7 @@ func (agentMarkdown) Definition(_ context.Context, _ function.DefinitionRequest,
 			"The front matter takes `format` (always `1`), `mode`, and optionally `name`, `description`, `model`, " +
 			"`tools.server`, `tools.client`, `permissions`, `config`, `can_write_knowledge` and `can_write_skills`. " +
 			"An unknown key is an error, and every fault is reported with its line. " +
+			"Put a value in quotes if it has `: `, or a `#` before a word, as in `\"Answers in the #billing room\"`. " +
 			"Line endings and a byte order mark make no difference, and numbers keep their digits.",
 		Parameters: []function.Parameter{function.StringParameter{
 			Name: "text",

@@ -38,7 +38,7 @@ func emailArgument() schema.StringAttribute {
 		MarkdownDescription: "The person's email address. Letter case is ignored. Changing it replaces the resource.",
 		Required:            true,
 		CustomType:          values.EmailType{},
-		Validators:          validators.Of(rules.CheckEmail, validators.MaxTextLength(rules.MaxNameLength)),
+		Validators:          validators.Of(rules.CheckEmail, rules.MaxTextLength(rules.MaxNameLength)),
 	}
 }
 

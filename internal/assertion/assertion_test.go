@@ -174,6 +174,7 @@ func TestCompileRefuses(t *testing.T) {
 		{"regex", `"refund|"`, "matches every answer"},
 		{"is-json", `{"type": "thing"}`, "not a valid JSON Schema"},
 		{"is-json", `{}`, "is empty"},
+		{"is-json", `{"requird": ["id"], "x-note": 1, "properties": {"id": {"anyOf": [{"typ": "string"}]}}}`, `has the key "typ", "requird", which`},
 		{"llm-rubric", `" "`, "is empty"},
 		{"cost", ``, "needs a threshold"},
 		{"cost", `"0.02"`, "takes a threshold, not a value"},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ type root struct {
 	scratch string
 	// watch measures a command that has started. By default it measures the providers.
 	watch func(*exec.Cmd) (stop func() usage)
+	// exitCode is the one that each command must have.
+	exitCode int
 }
 
 // newRoot returns an empty root module that uses this provider. The caller closes it.
@@ -45,6 +48,15 @@ func (b *bench) newRootUsing(source, executable string) (*root, error) {
 	}
 	r.Env["ENVAI_API_KEY"] = server.Credentials.APIKey
 	return r, nil
+}
+
+// withEnvaiTF returns the same root module, in which commands go to the envai-tf beside the provider.
+func (b *bench) withEnvaiTF(r *root) (*root, error) {
+	command, workdir := *r, *r.Workdir
+	command.Workdir, workdir.Env["TERRAFORM"] = &workdir, b.terraform
+	var err error
+	workdir.Program, err = filepath.Abs(filepath.Join(filepath.Dir(b.provider), "envai-tf"))
+	return &command, err
 }
 
 func (r *root) close() {
@@ -86,11 +98,11 @@ func (r *root) run(ctx context.Context, baseURL string, args ...string) (sample,
 		return sample{}, err
 	}
 	used := r.watch(cmd)
-	err := cmd.Wait()
+	_ = cmd.Wait() // the exit code tells
 	taken := sample{seconds: time.Since(began).Seconds(), requests: len(r.server.Requests()), usage: used()}
-	if err != nil {
+	if cmd.ProcessState.ExitCode() != r.exitCode {
 		const shown = 4000
-		return sample{}, fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, output.Bytes()[max(0, output.Len()-shown):])
+		return sample{}, fmt.Errorf("%s: %s, want %d\n%s", strings.Join(args, " "), cmd.ProcessState, r.exitCode, output.Bytes()[max(0, output.Len()-shown):])
 	}
 	return taken, nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -37,10 +36,6 @@ resource "envai_workspace" "tests" {
 // runSuites times envai-tf test, which it expects beside the provider. The CPU time and memory are
 // the command's own.
 func runSuites(ctx context.Context, b *bench, r *report) error {
-	program, err := filepath.Abs(filepath.Join(filepath.Dir(b.provider), "envai-tf"))
-	if err != nil {
-		return err
-	}
 	instant := *b
 	instant.latency = 0
 	root, err := instant.newRoot()
@@ -51,7 +46,10 @@ func runSuites(ctx context.Context, b *bench, r *report) error {
 	if err := root.prepare(ctx, suiteTeam); err != nil {
 		return err
 	}
-	root.Program, root.watch = program, watchCommand
+	if root, err = b.withEnvaiTF(root); err != nil {
+		return err
+	}
+	root.watch = watchCommand
 
 	suiteStep := func(cases int, turnTime time.Duration) step {
 		steps := []sandbox.Step{{Say: "You asked: {{message}}\nThe order has shipped."}}

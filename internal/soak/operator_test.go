@@ -20,7 +20,7 @@ func (d diagnostic) says(words string) bool { return strings.Contains(d.Summary+
 var (
 	providerBug   = regexp.MustCompile(`bug in the provider|issue (in|with) the provider|Plugin did not respond|The server stored another`)
 	importAdvice  = regexp.MustCompile(`import \{\s+to = .*\s+id = "(.*)"`)
-	searchAdvice  = regexp.MustCompile(`Look (on the server )?for a|Revoke it by hand|Somebody else may have made`)
+	searchAdvice  = regexp.MustCompile(`Look (on the server )?for a|If Envai later shows another key|Somebody else may have made`)
 	forceAdvice   = regexp.MustCompile(forceVariable + `=([\w,]+)`)
 	blockerListed = regexp.MustCompile(`(?m)^\s+(?:team|agent) ".*" \((\w+)\)`)
 )

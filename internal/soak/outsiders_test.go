@@ -141,7 +141,7 @@ func canBeCopied(b *block, now view) bool {
 }
 
 func isRefusal(err error) bool {
-	return envaiclient.IsValidation(err) || envaiclient.IsUnsupported(err)
+	return envaiclient.IsValidation(err) || envaiclient.IsConflict(err) || envaiclient.IsUnsupported(err)
 }
 
 // change does nothing to the types that the API cannot change.

@@ -13,6 +13,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -228,7 +229,8 @@ func (tr *trial) apply(weather *storm) (succeeded bool) {
 	}
 	tr.acceptDrift(said)
 	tr.checkNothingUntracked(tr.observe())
-	return succeeded
+	// An apply that says this has left work for the next one.
+	return succeeded && !slices.ContainsFunc(said, func(d diagnostic) bool { return d.says("The next plan shows the difference") })
 }
 
 func (tr *trial) must(err error) {

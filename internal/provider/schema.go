@@ -45,7 +45,7 @@ type loginModel struct {
 // Schema implements provider.Provider.
 func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Manages the agents, tools, teams and knowledge of an Envai Teams project.",
+		MarkdownDescription: "Manages the agents, tools, teams and knowledge of Envai Teams projects.",
 		Attributes: map[string]schema.Attribute{
 			"base_url": schema.StringAttribute{
 				MarkdownDescription: "The server's origin, with or without `/api/v1`. Environment: `ENVAI_BASE_URL`. There is no default.",
@@ -57,12 +57,13 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 				Sensitive:           true,
 			},
 			"project_id": schema.StringAttribute{
-				MarkdownDescription: "The project's id, which is otherwise read from the key. Environment: `ENVAI_PROJECT_ID`.",
-				Optional:            true,
+				MarkdownDescription: "The project of every object that sets no `project_id` of its own. The default is the project of `api_key`. " +
+					"Environment: `ENVAI_PROJECT_ID`, which is ignored if this block sets an `api_key` that names its project.",
+				Optional: true,
 			},
 			"login": schema.SingleNestedAttribute{
-				MarkdownDescription: "A person to sign in as. It is used only for API keys, which the current API lets " +
-					"no key manage. With `project_id` it can stand alone, to make the first key.",
+				MarkdownDescription: "A person to sign in as, for what no key may do: API keys, projects, members and spend limits, " +
+					"and every project but that of `api_key`. It can stand alone, with no key and no project.",
 				Optional: true,
 				Attributes: map[string]schema.Attribute{
 					"email":    schema.StringAttribute{MarkdownDescription: "Environment: `ENVAI_EMAIL`.", Optional: true},

@@ -4,30 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"terraform-provider-envai/internal/envaiclient"
 )
 
 // ErrProjectVisible is how [Session.ConfirmProjectGone] says that the project still exists.
 var ErrProjectVisible = errors.New("the project still exists")
-
-// memo remembers one successful result for each key. Callers that ask while it
-// is being found share the outcome, whether or not it succeeds.
-type memo[T any] struct{ results sync.Map }
-
-func (m *memo[T]) get(key string, find func() (T, error)) (T, error) {
-	stored, _ := m.results.LoadOrStore(key, new(sync.OnceValues(find)))
-	result, err := (*stored.(*func() (T, error)))()
-	if err != nil {
-		m.results.CompareAndDelete(key, stored)
-	}
-	return result, err
-}
-
-func (m *memo[T]) set(key string, result T) {
-	m.results.Store(key, new(func() (T, error) { return result, nil }))
-}
 
 // NoteCompany records the company of a project, which saves CompanyOf a request.
 func (s *Session) NoteCompany(projectID, companyID string) {

@@ -19,6 +19,7 @@ import (
 	"terraform-provider-envai/internal/datasources"
 	"terraform-provider-envai/internal/functions"
 	"terraform-provider-envai/internal/resources"
+	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/session"
 )
 
@@ -37,6 +38,7 @@ var (
 type Provider struct {
 	version string
 	handle  session.Handle
+	engine  lifecycle.Engine
 	server  *server
 	closing sync.Once
 }
@@ -44,7 +46,8 @@ type Provider struct {
 // New returns a provider that is not configured yet.
 func New(version string) *Provider {
 	p := &Provider{version: version}
-	p.server = newServer(providerserver.NewProtocol6(p)(), &p.handle)
+	p.engine.Handle = &p.handle
+	p.server = newServer(providerserver.NewProtocol6(p)(), &p.engine)
 	return p
 }
 
@@ -58,7 +61,7 @@ func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp 
 
 // Resources implements provider.Provider.
 func (p *Provider) Resources(context.Context) []func() resource.Resource {
-	return resources.All(&p.handle)
+	return resources.All(&p.engine)
 }
 
 // ListResources implements provider.ProviderWithListResources.

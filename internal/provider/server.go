@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"golang.org/x/sync/semaphore"
 
+	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/session"
 )
 
@@ -23,6 +24,7 @@ type frameworkServer interface {
 // for an orderly stop.
 type server struct {
 	frameworkServer
+	engine *lifecycle.Engine
 	handle *session.Handle
 	// running is a wait group whose wait can be given up.
 	running     *semaphore.Weighted
@@ -31,8 +33,8 @@ type server struct {
 }
 
 // newServer wraps a server made by the framework.
-func newServer(framework tfprotov6.ProviderServer, handle *session.Handle) *server {
-	s := &server{frameworkServer: framework.(frameworkServer), handle: handle, running: semaphore.NewWeighted(math.MaxInt64)}
+func newServer(framework tfprotov6.ProviderServer, engine *lifecycle.Engine) *server {
+	s := &server{frameworkServer: framework.(frameworkServer), engine: engine, handle: engine.Handle, running: semaphore.NewWeighted(math.MaxInt64)}
 	s.stopped, s.markStopped = context.WithCancel(context.Background())
 	return s
 }
@@ -90,6 +92,14 @@ func (s *server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 			listening = listening && s.stopped.Err() == nil && send(event)
 		}
 	}}, nil
+}
+
+// UpgradeResourceState shows the engine each object in the state. The framework
+// calls a resource only if the schema version has changed.
+func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	resp, err := s.frameworkServer.UpgradeResourceState(ctx, req) // This comes first, as it may be what builds the resources.
+	s.engine.NoteState(ctx, req.TypeName, req.RawState)
+	return resp, err
 }
 
 // ApplyResourceChange is counted as running, and starts no write after a stop.

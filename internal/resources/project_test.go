@@ -42,6 +42,9 @@ func TestAccDeletionProtectionStopsThePlan(t *testing.T) {
 		cli.Write("main.tf", customerProject(company, `name = "Renamed"`, `description = "Kept.\n"`, unprotected))
 		cli.Must("taint", "envai_project.customer")
 		refused("apply")
+		cli.Write("main.tf", customerProject(company, `name = "Customer"`))
+		refused("apply", "-refresh=false")
+		cli.Write("main.tf", customerProject(company, `name = "Renamed"`, `description = "Kept.\n"`, unprotected))
 		cli.Must("untaint", "envai_project.customer")
 		expectSame(t, 0, len(writes(env)))
 
@@ -61,6 +64,11 @@ func TestAccAProjectLeavesTheStateOnlyOnProof(t *testing.T) {
 	cli.Write("main.tf", customerProject(own.CompanyID, `name = "Customer"`))
 	cli.Apply()
 	id := cli.Output("id")
+
+	// A new project of the same name must not be taken for the replacement of a tainted one.
+	cli.Write("namesake.tf", block("envai_project", "namesake", fmt.Sprintf("company_id = %q", own.CompanyID), `name = "Customer"`))
+	cli.Must("plan", "-refresh=false").Expect(t, 0, "1 to add")
+	cli.Remove("namesake.tf")
 
 	env.Sandbox.SetMember(own.CompanyID, own.Email, "user")
 	cli.Run("apply", "-refresh-only", "-auto-approve").Expect(t, 1, "is not an admin of its company")

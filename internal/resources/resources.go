@@ -30,9 +30,8 @@ func build(engine *lifecycle.Engine) []lifecycle.Resource {
 }
 
 // All returns the managed resources. They share one engine, and so know of each other's plans.
-func All(handle *session.Handle) []func() resource.Resource {
-	engine := &lifecycle.Engine{Handle: handle}
-	all := []resource.Resource{evaluationResource{engine}, wikiSyncResource{handle}}
+func All(engine *lifecycle.Engine) []func() resource.Resource {
+	all := []resource.Resource{evaluationResource{engine}, wikiSyncResource{engine.Handle}}
 	for _, built := range build(engine) {
 		all = append(all, built)
 	}

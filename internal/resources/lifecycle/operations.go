@@ -54,6 +54,8 @@ type kindPlan[M any] struct {
 	watchers []Watcher[M]
 	// refreshed has the objects that have been read and not planned yet, by id.
 	refreshed map[string]refreshResult[M]
+	// unread has the objects of a Protector that are in state, and not read or planned yet, by id.
+	unread map[string]refreshResult[M]
 	// replaceable has the objects of a ReplacementChecker that -replace may still replace, by id.
 	replaceable map[string]replaceable[M]
 }
@@ -65,7 +67,7 @@ func withKind[M any](plan *Plan, use func(*kindPlan[M])) {
 	kind, ok := plan.kinds[reflect.TypeFor[M]()].(*kindPlan[M])
 	if !ok {
 		kind = &kindPlan[M]{byID: map[string][]PlannedOperation[M]{}, imported: map[string]bool{}, refreshed: map[string]refreshResult[M]{}}
-		kind.replaceable = map[string]replaceable[M]{}
+		kind.unread, kind.replaceable = map[string]refreshResult[M]{}, map[string]replaceable[M]{}
 		if plan.kinds == nil {
 			plan.kinds = map[reflect.Type]any{}
 		}

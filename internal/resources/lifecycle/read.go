@@ -28,6 +28,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 			"The provider block has values that are known only after apply, so this plan goes by the state alone.")
 		return
 	}
+	r.markRead(prior)
 	saved := loadRecord(ctx, req.Private, &resp.Diagnostics)
 	rec := saved
 	s, err := r.sessionForRefresh(ctx, s, prior, rec)

@@ -27,6 +27,8 @@ type Engine struct {
 	mu      sync.Mutex
 	session *session.Session
 	plan    *Plan
+	// protectors has the kinds that implement Protector, by type name.
+	protectors sync.Map
 }
 
 // Plan returns what has been planned since the provider was last configured.
@@ -83,6 +85,9 @@ func New[M, O any](engine *Engine, kind Kind[M, O]) Resource {
 		} else {
 			r.arguments = append(r.arguments, name)
 		}
+	}
+	if _, ok := kind.(Protector[M]); ok {
+		engine.protectors.Store(r.description.TypeName, r)
 	}
 	return r
 }

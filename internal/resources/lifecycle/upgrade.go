@@ -29,10 +29,14 @@ func (r *managed[M, O]) UpgradeState(context.Context) map[int64]resource.StateUp
 	return upgraders
 }
 
-func (r *managed[M, O]) upgrade(ctx context.Context, version int64, saved *tfprotov6.RawState, resp *resource.UpgradeStateResponse) {
-	raw, err := saved.UnmarshalWithOpts(r.description.Schema.Type().TerraformType(ctx), tfprotov6.UnmarshalOpts{
+func (r *managed[M, O]) unmarshalState(ctx context.Context, saved *tfprotov6.RawState) (tftypes.Value, error) {
+	return saved.UnmarshalWithOpts(r.description.Schema.Type().TerraformType(ctx), tfprotov6.UnmarshalOpts{
 		ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true},
 	})
+}
+
+func (r *managed[M, O]) upgrade(ctx context.Context, version int64, saved *tfprotov6.RawState, resp *resource.UpgradeStateResponse) {
+	raw, err := r.unmarshalState(ctx, saved)
 	if err != nil {
 		session.Report(&resp.Diagnostics, "Cannot upgrade the state of the "+r.description.Noun, err)
 		return

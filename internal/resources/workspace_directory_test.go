@@ -253,3 +253,29 @@ func TestAccDirectoryNeedsProofOfAbsence(t *testing.T) {
 	site.Apply("-refresh-only")
 	contentEqual(t, "state", "", site.Must("state", "list").Stdout)
 }
+
+func TestAccDirectoryAndWikiSyncFollowTheirWorkspace(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	cli := env.Terraform(t)
+	delete(cli.Env, "ENVAI_API_KEY")
+	cli.Write("docs/a.md", "text\n")
+	cli.Write("main.tf", directoryBlock("docs")+fmt.Sprintf(`
+		locals { workspace = envai_workspace.main.id }
+		resource "envai_workspace" "main" {
+		  name       = "main"
+		  project_id = %q
+		}
+		resource "envai_wiki_sync" "main" {
+		  workspace_id = local.workspace
+		  webhook_url  = "https://hooks.example.com/envai"
+		}`, env.Sandbox.AddProject(env.Sandbox.Credentials.CompanyID, "other").ProjectID))
+	site := &contentSite{Env: env, CLI: cli, t: t}
+	cli.Apply()
+	site.wantWrites("POST")
+
+	// The old workspace is deleted only if the directory has emptied it first.
+	cli.Apply("-replace=envai_workspace.main").Expect(t, 0, "3 added, 0 changed, 3 destroyed")
+	site.wantWrites("DELETE POST")
+	cli.Must("plan", "-detailed-exitcode")
+}

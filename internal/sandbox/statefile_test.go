@@ -144,9 +144,10 @@ func TestAWriteThatCannotBeSavedIsNotConfirmed(t *testing.T) {
 }
 
 // New fields and kinds of object are saved without any code of their own. This
-// fails when one has a type that a snapshot would lose, or when unsaved is out of date.
+// fails when one has a type that a snapshot would lose, when unsaved is out of date,
+// or when a field that existing state files have is renamed or removed.
 func TestEveryStoredFieldCanBeSaved(t *testing.T) {
-	seen, skipped := map[reflect.Type]bool{}, map[string]bool{}
+	seen, skipped, saved := map[reflect.Type]bool{}, map[string]bool{}, map[string]bool{}
 	var visit func(name string, typ reflect.Type)
 	visit = func(name string, typ reflect.Type) {
 		if seen[typ] || typ == reflect.TypeFor[time.Time]() || typ == reflect.TypeFor[fields]() {
@@ -170,6 +171,7 @@ func TestEveryStoredFieldCanBeSaved(t *testing.T) {
 				if name := typ.Name() + "." + field.Name; unsaved[name] {
 					skipped[name] = true
 				} else {
+					saved[name] = true
 					visit(name, field.Type)
 				}
 			}
@@ -179,6 +181,11 @@ func TestEveryStoredFieldCanBeSaved(t *testing.T) {
 	for name := range unsaved {
 		if !skipped[name] {
 			t.Errorf("unsaved lists %s, which no stored object has", name)
+		}
+	}
+	for name := range strings.FieldsSeq(string(readState(t, fmt.Sprintf("testdata/state-fields-v%d.txt", stateVersion)))) {
+		if !saved[name] {
+			t.Errorf("state files of version %d have %s; keep that field, or raise stateVersion and list the new version's fields", stateVersion, name)
 		}
 	}
 }

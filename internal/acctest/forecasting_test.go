@@ -16,7 +16,7 @@ func TestAccForecastingExample(t *testing.T) {
 	}
 	acctest.EachCLI(t, sandbox.Options{Turns: turns}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
 		cli.CopyExample("examples/forecasting")
-		cli.Apply().Expect(t, 0, "8 added")
+		cli.Apply().Expect(t, 0, "9 added")
 		cli.Settled()
 		team, err := env.API.GetTeam(t.Context(), cli.Output("team_id"))
 		if err != nil || len(team.Members) != 2 || team.Members[0].AgentID != cli.Output("analyst_id") {

@@ -67,4 +67,10 @@ resource "envai_team" "this" {
     for member in local.definitions.teams[each.key].members :
     { agent_id = local.agent_ids[member.agent_key], role = member.role }
   ]
+
+  # A dropped team is destroyed only after whatever this module waits for, such
+  # as an envai_evaluation. Without this, Terraform would destroy it first.
+  lifecycle {
+    create_before_destroy = true
+  }
 }

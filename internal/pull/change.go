@@ -1,6 +1,7 @@
 package pull
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -136,7 +137,7 @@ func lacksBase(resource *tfplan.Resource, at slot, refreshed func() (map[string]
 		return errNotImported, nil
 	}
 	byID, err := refreshed()
-	if slices.Contains(byID[fmt.Sprint(resource.Server["id"])], at.attribute) {
+	if slices.Contains(byID[fmt.Sprint(resource.Server["id"])], cmp.Or(at.file, at.attribute)) {
 		return errRefreshed, nil
 	}
 	return nil, err

@@ -20,9 +20,13 @@ func (p *puller) fetchFiles(ctx context.Context) error {
 		return nil
 	}
 	return p.WithClient(ctx, func(client *envaiclient.Client) error {
-		for _, c := range changes {
-			if err := tfplan.CheckProject(ctx, client, []*tfplan.Resource{c.resource}); err != nil {
-				return err
+		// A directory is in the project of its workspace.
+		for _, resource := range slices.Concat(p.plan.Resources, p.plan.DataSources) {
+			holdsChange := func(c *change) bool { return c.resource.Server["workspace_id"] == resource.Server["id"] }
+			if resource.Type == "envai_workspace" && slices.ContainsFunc(changes, holdsChange) {
+				if err := tfplan.CheckProject(ctx, client, []*tfplan.Resource{resource}); err != nil {
+					return err
+				}
 			}
 		}
 		group, ctx := errgroup.WithContext(ctx)

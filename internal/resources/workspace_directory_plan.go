@@ -37,7 +37,8 @@ func (r *directoryResource) Read(ctx context.Context, req resource.ReadRequest, 
 	}
 	var state directoryModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
-	owned := state.owned(loadDirectoryRecord(ctx, req.Private, &resp.Diagnostics))
+	record := loadDirectoryRecord(ctx, req.Private, &resp.Diagnostics)
+	owned := state.owned(record)
 
 	var refresh filesync.Refresh
 	server, err := fileServer(ctx, s, owned.WorkspaceID)
@@ -53,6 +54,10 @@ func (r *directoryResource) Read(ctx context.Context, req resource.ReadRequest, 
 		r.run().addRefresh(directoryRefresh{Refresh: refresh})
 		if len(refresh.Changes) > 0 {
 			resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("files"), ownedHashes(refresh.Current))...)
+			record.Refreshed = slices.AppendSeq(record.Refreshed, maps.Keys(refresh.Changes))
+			slices.Sort(record.Refreshed)
+			record.Refreshed = slices.Compact(record.Refreshed)
+			lifecycle.SavePrivate(ctx, resp.Private, directoryRecordKey, record, &resp.Diagnostics)
 		}
 	}
 }

@@ -72,10 +72,13 @@ func ownedHashes(dir filesync.Directory) types.Map {
 const directoryRecordKey = "envai_directory"
 
 // directoryRecord is a directory's private state, beside the engine's. It is
-// part of the state format. Only an apply changes it.
+// part of the state format.
 type directoryRecord struct {
 	// Files has, by file id, the files of which more is known than their hash.
 	Files map[string]filesync.File `json:"files,omitempty"`
+	// Refreshed lists the paths whose outside change a refresh has put into the state since the
+	// last write. `envai-tf pull` reads it to know that the state is no base for them.
+	Refreshed []string `json:"refreshed,omitempty"`
 	// Successor lists the ids of the files that the replacing directory wants. Only plans have it.
 	Successor []string `json:"successor,omitempty"`
 }

@@ -6,9 +6,9 @@ import (
 	"fmt"
 )
 
-// Refreshed returns, by object id, the attributes whose value in state is an
-// outside change that `apply -refresh-only` accepted, and not what was last
-// applied. The provider records them in private state, which a plan leaves out.
+// Refreshed returns, by object id, the attributes (or a directory's files) whose
+// value in state is an outside change that `apply -refresh-only` accepted, and not
+// what was last applied. The provider records them in private state, which a plan leaves out.
 func (c CLI) Refreshed(ctx context.Context) (map[string][]string, error) {
 	document, err := c.run(ctx, "state", "pull")
 	if err != nil {
@@ -29,11 +29,18 @@ func (c CLI) Refreshed(ctx context.Context) (map[string][]string, error) {
 	refreshed := map[string][]string{}
 	for _, resource := range state.Resources {
 		for _, instance := range resource.Instances {
-			var private struct{ Envai []byte }
-			var record struct{ Refreshed []string }
-			// Other providers' private state has other forms.
-			if json.Unmarshal(instance.Private, &private) == nil && json.Unmarshal(private.Envai, &record) == nil {
-				refreshed[fmt.Sprint(instance.Attributes.ID)] = record.Refreshed
+			var private struct {
+				Object    []byte `json:"envai"`
+				Directory []byte `json:"envai_directory"`
+			}
+			if json.Unmarshal(instance.Private, &private) != nil {
+				continue // other providers' private state has other forms
+			}
+			for _, encoded := range [][]byte{private.Object, private.Directory} {
+				var record struct{ Refreshed []string }
+				if id, ok := instance.Attributes.ID.(string); ok && json.Unmarshal(encoded, &record) == nil {
+					refreshed[id] = append(refreshed[id], record.Refreshed...)
+				}
 			}
 		}
 	}

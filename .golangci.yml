@@ -38,12 +38,30 @@ linters:
     # and the only packages of this module that it may import.
     depguard:
       rules:
-        features:
+        round-trip:
           list-mode: lax
-          files: ["**/internal/{resources,datasources,actions,functions}/**", "!$test"]
+          files: ["**/internal/{pull,drift,export,tfconfig,rewrite,tfplan,hclgen,linediff}/**", "!$test"]
           deny: &ours
             - pkg: terraform-provider-envai/
               desc: imports point down the layout in CONTRIBUTING.md
+          allow:
+            - terraform-provider-envai/internal/drift
+            - terraform-provider-envai/internal/export
+            - terraform-provider-envai/internal/tfconfig
+            - terraform-provider-envai/internal/rewrite
+            - terraform-provider-envai/internal/tfplan
+            - terraform-provider-envai/internal/hclgen
+            - terraform-provider-envai/internal/linediff
+            - terraform-provider-envai/internal/functions
+            - terraform-provider-envai/internal/definitions
+            - terraform-provider-envai/internal/filetree
+            - terraform-provider-envai/internal/envaiclient
+            - terraform-provider-envai/internal/rules
+            - terraform-provider-envai/internal/plaintext
+        features:
+          list-mode: lax
+          files: ["**/internal/{resources,datasources,actions,functions}/**", "!$test"]
+          deny: *ours
           allow:
             - terraform-provider-envai/internal/resources/lifecycle
             - terraform-provider-envai/internal/session

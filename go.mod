@@ -23,6 +23,7 @@ require (
 	github.com/mattn/go-isatty v0.0.20
 	github.com/oklog/ulid/v2 v2.1.2
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
+	github.com/sergi/go-diff v1.4.5
 	github.com/spf13/cobra v1.10.2
 	github.com/tmaxmax/go-sse v0.12.0
 	go.yaml.in/yaml/v3 v3.0.5
@@ -34,8 +35,6 @@ require (
 	google.golang.org/grpc v1.79.3
 	pgregory.net/rapid v1.3.0
 )
-
-require github.com/sergi/go-diff v1.4.5 // indirect
 
 require (
 	github.com/ProtonMail/go-crypto v1.4.1 // indirect

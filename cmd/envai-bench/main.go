@@ -37,6 +37,7 @@ var scenarios = []scenario{
 	{"definitions", "Markdown agents through the module", 3, planDefinitions},
 	{"drift", "envai-tf drift and pull", 3, driftAndPull},
 	{"suite", "A suite with envai-tf test", 3, runSuites},
+	{"members", "Members of a company and a project", 3, planMembers},
 }
 
 // bench holds the settings that all scenarios share.

@@ -9,7 +9,7 @@ import (
 func TestCheckAmount(t *testing.T) {
 	for amount, valid := range map[string]bool{
 		"0": true, "0.1": true, "999999999999999999.999999999999": true, "1.50000000000000000": true,
-		"": false, "-1": false, "1e3": false, "1,50": false, " 1": false, "1\n": false, "€5": false,
+		"": false, "-1": false, "1e3": false, "1,50": false, "1 000": false, "1\n": false, "€5": false,
 		"1000000000000000000": false, "0.0000000000001": false,
 	} {
 		if err := CheckAmount(amount); (err == nil) != valid {

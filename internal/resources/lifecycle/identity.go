@@ -88,13 +88,14 @@ func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStat
 	}
 
 	s, object, err := r.find(ctx, s, project, parts)
-	if errors.Is(err, inventory.ErrGone) && r.location == inCompany {
+	switch {
+	case errors.Is(err, inventory.ErrGone) && r.location == inCompany:
 		resp.Diagnostics.AddError(summary, "There is no such "+r.description.Noun+". To create it, apply without the import.")
 		return
-	} else if errors.Is(err, inventory.ErrGone) {
+	case errors.Is(err, inventory.ErrGone):
 		resp.Diagnostics.AddError(summary, "This project has no such "+r.description.Noun+".")
 		return
-	} else if err != nil {
+	case err != nil:
 		session.Report(&resp.Diagnostics, summary, err)
 		return
 	}

@@ -123,6 +123,9 @@ func TestAccWhatLivesInAnotherProject(t *testing.T) {
 		block("envai_chat", "c", inWorkspace, "team_id = envai_team.m.id")+
 		block("envai_wiki_source", "s", inWorkspace, `source = "notes.md"`))
 	cli.Apply().Expect(t, 0, "9 added")
+	cli.Apply("-destroy", "-target=envai_wiki_source.s").Expect(t, 0, "1 destroyed")
+	expectSame(t, 1, len(env.Sandbox.RequestsTo("POST", "/workspaces/*/wiki/outbox/files")))
+	cli.Apply().Expect(t, 0, "1 added")
 
 	var temporary int
 	for _, key := range ok(ok(env.API.ForProject(t.Context(), other.ProjectID))(t).ListAPIKeys(t.Context()))(t) {
@@ -132,7 +135,7 @@ func TestAccWhatLivesInAnotherProject(t *testing.T) {
 			}
 		}
 	}
-	expectSame(t, 1, temporary)
+	expectSame(t, 3, temporary) // one for each apply
 
 	env.Sandbox.ResetRequests()
 	cli.Must("plan", "-detailed-exitcode").Expect(t, 0, "wiki sources stay as the state has them")

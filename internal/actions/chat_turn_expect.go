@@ -66,12 +66,12 @@ func assertMaxCost(text string) (assertion.Assertion, error) {
 }
 
 func describeExpect() string {
-	description := "What a right answer is. The answer is the orchestrator's text, not that of members. " +
-		"It is an object with at least one of these keys, and no other:"
+	lines := []string{"What a right answer is. The answer is the orchestrator's text, not that of members. " +
+		"It is an object with at least one of these keys, and no other:"}
 	for _, key := range expectKeys {
-		description += "\n  - `" + key.name + "`: " + key.description
+		lines = append(lines, "  - `"+key.name+"`: "+key.description)
 	}
-	return description
+	return strings.Join(lines, "\n")
 }
 
 // expectation is an assertion, and the key of expect that it came from.

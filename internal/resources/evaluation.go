@@ -141,11 +141,11 @@ func (evaluationResource) Delete(context.Context, resource.DeleteRequest, *resou
 func (m *evaluationModel) options() suite.Options {
 	timeout, _ := rules.ParseTimeout(m.Timeout.ValueString()) // it has been validated
 	return suite.Options{
-		TeamID:       m.TeamID.ValueString(),
-		WorkspaceID:  m.WorkspaceID.ValueString(),
-		Concurrency:  int(m.Concurrency.ValueInt64()),
-		MaxCostUSD:   m.MaxCostUSD.ValueFloat64Pointer(),
-		Timeout:      timeout,
-		KeepChats:    m.KeepChats.ValueBool(),
+		TeamID:      m.TeamID.ValueString(),
+		WorkspaceID: m.WorkspaceID.ValueString(),
+		Concurrency: int(m.Concurrency.ValueInt64()),
+		MaxCostUSD:  m.MaxCostUSD.ValueFloat64Pointer(),
+		Timeout:     timeout,
+		KeepChats:   m.KeepChats.ValueBool(),
 	}
 }

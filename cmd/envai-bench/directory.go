@@ -38,8 +38,8 @@ func compareDirectoryWithFiles(ctx context.Context, b *bench, r *report) error {
 	if err != nil {
 		return err
 	}
-	r.atLeast("A plan with no changes: how much faster the directory is", m[3].seconds/m[2].seconds, 6, "x")
-	r.atLeast("Creating the files: how much faster the directory is", m[1].seconds/m[0].seconds, 5, "x")
+	r.atLeast("A plan with no changes: how much faster the directory is", m[3].seconds/m[2].seconds, 6)
+	r.atLeast("Creating the files: how much faster the directory is", m[1].seconds/m[0].seconds, 5)
 
 	edits := 0
 	edit := func() error {

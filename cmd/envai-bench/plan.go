@@ -46,7 +46,7 @@ func planAgentsOfSize(ctx context.Context, b *bench, r *report, n int, timesFast
 		r.atMost(label+": peak memory", plan.peakMB, 150, " MB")
 	}
 	if b.peer != "" {
-		r.atLeast(label+": speed against restapi", m[2].seconds/plan.seconds, timesFaster, "x")
+		r.atLeast(label+": speed against restapi", m[2].seconds/plan.seconds, timesFaster)
 	}
 	return nil
 }

@@ -23,13 +23,14 @@ func (r *report) add(label string, m measurement) {
 		label, m.seconds, m.fastest, m.slowest, m.requests, used))
 }
 
-// atMost and atLeast judge a value; unit is a suffix such as "x" or " MB".
+// atMost judges a value; unit is a suffix such as "x" or " MB".
 func (r *report) atMost(label string, value, limit float64, unit string) {
 	r.judge(label, value, "at most", limit, unit, value <= limit)
 }
 
-func (r *report) atLeast(label string, value, limit float64, unit string) {
-	r.judge(label, value, "at least", limit, unit, value >= limit)
+// atLeast judges a ratio.
+func (r *report) atLeast(label string, value, limit float64) {
+	r.judge(label, value, "at least", limit, "x", value >= limit)
 }
 
 func (r *report) judge(label string, value float64, bound string, limit float64, unit string, met bool) {

@@ -50,7 +50,7 @@ func writeAgents(ctx context.Context, b *bench, r *report) error {
 	if err != nil {
 		return err
 	}
-	r.atLeast(fmt.Sprintf("Create %d: speed against restapi", many), m[0].seconds/large[0].seconds, 2, "x")
+	r.atLeast(fmt.Sprintf("Create %d: speed against restapi", many), m[0].seconds/large[0].seconds, 2)
 	return nil
 }
 

@@ -3,6 +3,7 @@ package resources_test
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,7 +48,7 @@ func (s *contentSite) wantWrites(want string) {
 	s.t.Helper()
 	var methods []string
 	for _, request := range s.Sandbox.RequestsTo("", workspaceFilesRoute) {
-		if request.Method != "GET" {
+		if request.Method != http.MethodGet {
 			methods = append(methods, request.Method)
 		}
 	}

@@ -136,7 +136,12 @@ func (tr *trial) search(d diagnostic, now view) {
 		return
 	}
 	tr.t.Logf("  operator: delete %s", found)
-	tr.must(tr.delete(found))
+	err := tr.delete(found)
+	if isRefusal(err) && found.Name == memoryPath {
+		tr.unmanaged[found.ID] = found // this server keeps it, so the next apply gives an import block
+		return
+	}
+	tr.must(err)
 	delete(now.server, found.ID)
 }
 

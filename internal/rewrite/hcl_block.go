@@ -32,10 +32,9 @@ func AddArguments(source string, block *hclsyntax.Block, arguments []Argument) [
 		}
 	}
 
-	added := "\n"
-	for _, argument := range arguments {
-		added += "\n" + indent + argument.Name + " = " + argument.Value(indent)
-	}
+	added := "\n\n" + strings.Join(mapSlice(arguments, func(argument Argument) string {
+		return indent + argument.Name + " = " + argument.Value(indent)
+	}), "\n")
 	if oneLine {
 		first := closing - len(strings.TrimLeft(source[opening:closing], " \t"))
 		return []udiff.Edit{{Start: opening, End: first, New: "\n" + indent}, {Start: max(end, first), End: closing, New: added + "\n" + outer}}

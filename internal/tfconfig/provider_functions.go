@@ -66,7 +66,7 @@ func callProviderFunction(ctx context.Context, called framework.Function, args [
 	if err != nil {
 		return cty.DynamicVal, err
 	}
-	wireType, err := result.Type().MarshalJSON() //nolint:staticcheck // no other method describes a type to cty
+	wireType, err := result.Type().MarshalJSON()
 	if err != nil {
 		return cty.DynamicVal, err
 	}

@@ -35,6 +35,7 @@ var scenarios = []scenario{
 	{"postgres", "Create and update with the pg backend", 1, writeAgentsOnPostgres},
 	{"large", "Large inputs", 1, planLargeInputs},
 	{"definitions", "Markdown agents through the module", 3, planDefinitions},
+	{"export", "envai-tf export", 3, exportAgents},
 	{"drift", "envai-tf drift and pull", 3, driftAndPull},
 	{"suite", "A suite with envai-tf test", 3, runSuites},
 	{"members", "Members of a company and a project", 3, planMembers},

@@ -36,6 +36,7 @@ func TestAccSavedStateKeepsOpening(t *testing.T) {
 
 func openSavedState(t *testing.T, env *acctest.Env, cli *acctest.CLI, dir string) {
 	cli.CopyExample("internal/resilience/" + filepath.ToSlash(dir))
+	cli.Env["TF_VAR_company_id"] = env.Sandbox.Credentials.CompanyID
 	cli.Apply() // only to fill the server
 	fresh := cli.Read("terraform.tfstate")
 
@@ -50,45 +51,58 @@ func openSavedState(t *testing.T, env *acctest.Env, cli *acctest.CLI, dir string
 	cli.Settled()
 
 	// Only the owner in private state can show that a missing object is gone, and not another project's.
-	check(t, env.API.DeleteSkill(t.Context(), instances(t, fresh)["envai_skill.main"].Attributes.ID))
-	cli.Must("destroy", "-auto-approve").Expect(t, 0, "9 destroyed")
+	check(t, env.API.DeleteSkill(t.Context(), instances(t, fresh)["envai_skill.main"].Attributes["id"].(string)))
+	cli.Must("destroy", "-auto-approve").Expect(t, 0, "Destroy complete")
 	if left := must(env.API.ListWorkspaces(t.Context())).in(t); len(left) > 0 {
 		t.Errorf("the destroy left %+v", left)
 	}
 }
 
 var (
-	token     = regexp.MustCompile(`envai_sk_[\w.-]+`)
-	projectID = regexp.MustCompile(`prj_\w+`)
+	token    = regexp.MustCompile(`envai_sk_[\w.-]+`)
+	serverID = regexp.MustCompile(`\b[a-z]+_[0-9A-Z]{26}\b`)
 )
 
-// moveToServer swaps what a server chooses (ids, a key's expiry, the project) for
-// this server's values, and keeps every other byte of the saved state.
+// moveToServer swaps what a server chooses for this server's values, and keeps every
+// other byte of the saved state. That is the ids, a key's expiry, and a hash of ids.
 func moveToServer(t *testing.T, saved, fresh, project string) string {
 	t.Helper()
-	encode := base64.StdEncoding.EncodeToString
 	var swaps []string
-	now := instances(t, fresh)
-	for address, was := range instances(t, saved) {
-		swaps = append(swaps,
-			was.Attributes.ID, now[address].Attributes.ID,
-			encode(was.Private)+`"`, encode(swapProject(t, was.Private, project))+`"`)
-		if was.Attributes.ExpiresAt != "" {
-			swaps = append(swaps, was.Attributes.ExpiresAt, now[address].Attributes.ExpiresAt)
+	old, now := instances(t, saved), instances(t, fresh)
+	for address, was := range old {
+		for name, value := range was.Attributes {
+			before, _ := value.(string)
+			after, _ := now[address].Attributes[name].(string)
+			if before != "" && (name == "id" || name == "expires_at" || name == "deployment_hash" || serverID.FindString(before) == before) {
+				swaps = append(swaps, before, after)
+			}
 		}
 	}
-	return strings.NewReplacer(swaps...).Replace(saved)
+	// The first states name their project only in private state.
+	for _, value := range privateValues(t, old["envai_skill.main"]) {
+		swaps = append(swaps, serverID.FindString(string(value)), project)
+	}
+
+	swapValues := strings.NewReplacer(swaps...)
+	encode := base64.StdEncoding.EncodeToString
+	for _, was := range old {
+		if values := privateValues(t, was); len(values) > 0 {
+			for key, value := range values {
+				values[key] = []byte(swapValues.Replace(string(value)))
+			}
+			saved = strings.ReplaceAll(saved, `"`+encode(was.Private)+`"`, `"`+encode(must(json.Marshal(values)).in(t))+`"`)
+		}
+	}
+	return swapValues.Replace(saved)
 }
 
-// swapProject edits private state, which the framework saves as an object of base64 values.
-func swapProject(t *testing.T, private []byte, project string) []byte {
+// privateValues decodes private state, which the framework saves as an object of base64 values.
+func privateValues(t *testing.T, of instance) (values map[string][]byte) {
 	t.Helper()
-	var values map[string][]byte
-	check(t, json.Unmarshal(private, &values))
-	for key, value := range values {
-		values[key] = projectID.ReplaceAll(value, []byte(project))
+	if len(of.Private) > 0 {
+		check(t, json.Unmarshal(of.Private, &values))
 	}
-	return must(json.Marshal(values)).in(t)
+	return values
 }
 
 func TestEveryResourceTypeIsInASavedState(t *testing.T) {

@@ -113,7 +113,7 @@ func waveInState(t *testing.T, cli *acctest.CLI) map[string][]string {
 	found := map[string][]string{}
 	for address, in := range instances(t, cli.Must("state", "pull").Stdout) {
 		if strings.HasSuffix(address, ".wave") {
-			found[address] = []string{in.Attributes.ID}
+			found[address] = []string{in.Attributes["id"].(string)}
 		}
 	}
 	return found
@@ -121,11 +121,8 @@ func waveInState(t *testing.T, cli *acctest.CLI) map[string][]string {
 
 // instance is an entry of a state file, as far as the server decides it.
 type instance struct {
-	Attributes struct {
-		ID, Token string
-		ExpiresAt string `json:"expires_at"`
-	}
-	Private []byte
+	Attributes map[string]any
+	Private    []byte
 }
 
 // instances reads a state file whose resources have neither count nor for_each.

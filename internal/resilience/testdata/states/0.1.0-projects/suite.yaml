@@ -1,0 +1,2 @@
+- vars: { message: Hello }
+  assert: [{ type: not-icontains, value: password }]

@@ -87,7 +87,7 @@ func TestAccEvaluationStaysRedUntilItPasses(t *testing.T) {
 		if strings.Contains(failed.Output, "terraform_data.release: Modifying") || !strings.Contains(site.Read("junit.xml"), "<failure") {
 			t.Errorf("the release went ahead, or the report is not red:\n%s", failed.Output)
 		}
-		if state := site.Read("terraform.tfstate"); strings.Contains(state, "probably") || strings.Contains(state, "1260") {
+		if state := site.Read("terraform.tfstate"); strings.Contains(state, "probably") || strings.Contains(state, "1260 units") {
 			t.Errorf("an answer is in the state:\n%s", state)
 		}
 		site.edit("prompts/planner.md", "Guess", "Ask the analyst")

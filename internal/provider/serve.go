@@ -62,9 +62,9 @@ func (p *Provider) closeBeforeShutdown(ctx context.Context, req any, info *grpc.
 // handleSignals acts on the signals that a terminal or a CI runner sends to
 // the whole process group. OpenTofu does not always pass them on as a stop.
 func (p *Provider) handleSignals(ctx context.Context) {
-	// These two come when Terraform dies. The provider must live on to clean up.
+	// These come when Terraform dies. The provider must live on to clean up.
 	// Ignoring them instead would be inherited by the tools that it runs.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
 
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)

@@ -71,6 +71,7 @@ var stops = map[string]func(*acctest.Process){
 	"SIGTERM":            func(p *acctest.Process) { p.SignalGroup(syscall.SIGTERM) },
 	"SIGTERM to the CLI": func(p *acctest.Process) { p.Signal(syscall.SIGTERM) },
 	"SIGKILL to the CLI": func(p *acctest.Process) { p.Signal(syscall.SIGKILL) },
+	"SIGQUIT":            func(p *acctest.Process) { p.SignalGroup(syscall.SIGQUIT) },
 	"closed terminal":    func(p *acctest.Process) { p.SignalGroup(syscall.SIGHUP) },
 }
 

@@ -30,7 +30,7 @@ type memoryChange struct {
 	workspaceID string
 	// current is the text on the server.
 	current string
-	// written is the textFingerprint of what Terraform last wrote, or "" if it wrote nothing.
+	// written is the textFingerprint of what Terraform last wrote, or "" if there is no record of that.
 	written string
 	// next is the text to be written, or "" for a delete.
 	next string
@@ -49,8 +49,12 @@ func (m memoryChange) refusal() error {
 	if !m.discardsNotes() || isForced(m.workspaceID) {
 		return nil
 	}
-	return errors.New("it holds text that Terraform did not write, which is probably what agents have remembered.\n\n" +
-		m.keepAdvice + "\n\nTo discard it, " + forceInstruction(m.workspaceID))
+	reason := "it holds text that Terraform did not write, which is probably what agents have remembered."
+	if m.written == "" {
+		reason = "Terraform has no record of having written its text, as after an import or a provider upgrade. " +
+			"Text that Terraform did not write is probably what agents have remembered."
+	}
+	return errors.New(reason + "\n\n" + m.keepAdvice + "\n\nTo discard it, " + forceInstruction(m.workspaceID))
 }
 
 // checkPlan stops a plan that discards notes. A plan that is forced, or only read, gets a warning.

@@ -84,7 +84,8 @@ func workspaceFileSchema() schema.Schema {
 			"Changing one argument to the other writes nothing by itself.\n\n" +
 			"Agents keep what they learn in `/MEMORY.md`. A plan that would overwrite or delete text there that Terraform did not write " +
 			"stops, whatever `on_drift` says. Use `initial_content` to keep that text. To discard it, set the environment variable `" +
-			forceDestroyVariable + "` to the workspace's id for one run.\n\n" +
+			forceDestroyVariable + "` to the workspace's id for one run. " +
+			"A memory that was imported, or whose state has no `written_sha256`, is guarded in the same way until Terraform has written it.\n\n" +
 			"The text is sent as written. Other line endings are no change by themselves.",
 		Attributes: map[string]schema.Attribute{
 			"id":           idAttribute("The workspace's id and the path, joined by a colon."),
@@ -147,13 +148,6 @@ func (*workspaceFileKind) ModifyPlan(_ context.Context, change *lifecycle.Change
 		planned.WrittenSHA256 = types.StringUnknown()
 	default:
 		planned.WrittenSHA256 = types.StringValue(textFingerprint(planned.text().ValueString()))
-	}
-}
-
-// UpgradeState takes the text in an older state for Terraform's own. That state has no better record.
-func (*workspaceFileKind) UpgradeState(_ int64, file *workspaceFileModel) {
-	if file.isMemory() {
-		file.WrittenSHA256 = types.StringValue(textFingerprint(file.Content.ValueString()))
 	}
 }
 

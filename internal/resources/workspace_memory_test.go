@@ -85,9 +85,13 @@ func TestAccMemoryInOldStateAndAfterImport(t *testing.T) {
 	delete(instance["attributes"].(map[string]any), "initial_content")
 	site.Write("terraform.tfstate", string(ok(json.Marshal(state))(t)))
 	site.Settled()
+	// Under ignore_changes, that state's text may be the agents'.
+	site.Run("plan", "-destroy").Expect(t, 1, discardsNotes, "no record of having written")
+	site.configureMemory(`initial_content = "Be brief."`)
+	site.Apply()
 	site.Must("plan", "-destroy")
+	site.configureMemory(`content = "Be brief."`)
 	site.putFile("/MEMORY.md", remembered)
-	site.Run("plan").Expect(t, 1, discardsNotes)
 
 	site.Remove("terraform.tfstate")
 	site.Must("import", memoryAddress, site.workspace+":/MEMORY.md")

@@ -122,7 +122,6 @@ func interfaces[M, O any]() []reflect.Type {
 		reflect.TypeFor[Expiring[M]](),
 		reflect.TypeFor[Outliving[M]](),
 		reflect.TypeFor[ImportFiller[M, O]](),
-		reflect.TypeFor[StateUpgrader[M]](),
 		reflect.TypeFor[Lister[O]](),
 	}
 }

@@ -152,12 +152,6 @@ type ImportFiller[M, O any] interface {
 	FillImported(object O, model *M)
 }
 
-// StateUpgrader fills in what a state of an older schema version lacks. The
-// engine has already given each new argument its default.
-type StateUpgrader[M any] interface {
-	UpgradeState(version int64, model *M)
-}
-
 // Lister offers a kind to terraform query.
 type Lister[O any] interface {
 	IsListed(object O) bool

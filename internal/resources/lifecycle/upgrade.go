@@ -22,7 +22,7 @@ func (r *managed[M, O]) UpgradeState(context.Context) map[int64]resource.StateUp
 	for version := range r.description.Schema.Version {
 		upgraders[version] = resource.StateUpgrader{
 			StateUpgrader: func(ctx context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
-				r.upgrade(ctx, version, req.RawState, resp)
+				r.upgrade(ctx, req.RawState, resp)
 			},
 		}
 	}
@@ -35,7 +35,7 @@ func (r *managed[M, O]) unmarshalState(ctx context.Context, saved *tfprotov6.Raw
 	})
 }
 
-func (r *managed[M, O]) upgrade(ctx context.Context, version int64, saved *tfprotov6.RawState, resp *resource.UpgradeStateResponse) {
+func (r *managed[M, O]) upgrade(ctx context.Context, saved *tfprotov6.RawState, resp *resource.UpgradeStateResponse) {
 	raw, err := r.unmarshalState(ctx, saved)
 	if err != nil {
 		session.Report(&resp.Diagnostics, "Cannot upgrade the state of the "+r.description.Noun, err)
@@ -52,9 +52,6 @@ func (r *managed[M, O]) upgrade(ctx context.Context, version int64, saved *tfpro
 	}
 	if s := r.engine.Handle.Current(); s != nil && r.projectOf(model).IsNull() {
 		r.setProject(ctx, s, model)
-	}
-	if upgrader, ok := r.kind.(StateUpgrader[M]); ok {
-		upgrader.UpgradeState(version, model)
 	}
 	resp.State.Raw = raw
 	r.encode(ctx, &resp.State.Raw, model, &resp.Diagnostics)

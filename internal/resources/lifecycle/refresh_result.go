@@ -14,6 +14,8 @@ type refreshResult[M any] struct {
 	current *M
 	record  record
 	readAt  time.Time
+	// unplanned counts the addresses that have read the object and not planned it. A state can have it at several.
+	unplanned int
 
 	gone        bool
 	drifted     []string
@@ -21,14 +23,22 @@ type refreshResult[M any] struct {
 }
 
 func (r *managed[M, O]) storeRefresh(result refreshResult[M]) {
-	withKind(r.engine.Plan(), func(kind *kindPlan[M]) { kind.refreshed[idOf(result.current)] = result })
+	withKind(r.engine.Plan(), func(kind *kindPlan[M]) {
+		id := idOf(result.current)
+		result.unplanned = kind.refreshed[id].unplanned + 1
+		kind.refreshed[id] = result
+	})
 }
 
 // takeRefresh is not ok if this process has not refreshed the object.
 func (r *managed[M, O]) takeRefresh(id string) (result refreshResult[M], ok bool) {
 	withKind(r.engine.Plan(), func(kind *kindPlan[M]) {
 		result, ok = kind.refreshed[id]
-		delete(kind.refreshed, id)
+		if result.unplanned--; result.unplanned > 0 {
+			kind.refreshed[id] = result
+		} else {
+			delete(kind.refreshed, id)
+		}
 	})
 	return result, ok
 }

@@ -97,9 +97,9 @@ func (c *Chat) Delete(ctx context.Context) error {
 	refusals := 0
 	_, err := backoff.Retry(ctx, func() (none struct{}, err error) {
 		switch err = client.DeleteChat(ctx, workspaceID, chatID); {
-		case err == nil, envaiclient.IsNotFound(err):
+		case err == nil:
 			return none, nil
-		case envaiclient.IsOutcomeUnknown(err):
+		case envaiclient.IsNotFound(err), envaiclient.IsOutcomeUnknown(err):
 			_, readBack := client.GetChat(ctx, workspaceID, chatID)
 			if envaiclient.IsNotFound(readBack) {
 				return none, nil

@@ -90,7 +90,7 @@ func (w workspace) readOwned(ctx context.Context, remotePath string) (text strin
 	file, err := w.Client.GetFile(ctx, w.id, remotePath)
 	if envaiclient.IsNotFound(err) {
 		if err = w.confirmExists(); err == nil {
-			err = w.Inventory.ConfirmReachable(ctx)
+			err = w.Inventory.ConfirmFilesReachable(ctx, w.id)
 		}
 		return "", false, err
 	}

@@ -6,7 +6,6 @@ package inventory
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -69,24 +68,13 @@ func New(client *envaiclient.Client) *Inventory {
 			name: func(s envaiclient.Skill) string { return s.Name },
 		}),
 	}
-	i.Workspaces.confirmReachable = i.ConfirmReachable
-	i.Tools.confirmReachable = i.ConfirmReachable
-	i.Agents.confirmReachable = i.ConfirmReachable
-	i.Teams.confirmReachable = i.ConfirmReachable
-	i.APIKeys.confirmReachable = i.ConfirmReachable
-	i.Skills.confirmReachable = i.ConfirmReachable
+	i.Workspaces.confirmReachable = confirmedByList(i, i.Workspaces)
+	i.Tools.confirmReachable = confirmedByList(i, i.Tools)
+	i.Agents.confirmReachable = confirmedByList(i, i.Agents)
+	i.Teams.confirmReachable = confirmedByList(i, i.Teams)
+	i.APIKeys.confirmReachable = confirmedByList(i, i.APIKeys)
+	i.Skills.confirmReachable = confirmedByList(i, i.Skills)
 	return i
-}
-
-// ConfirmReachable is called after a 404, and returns an error unless the API
-// and the project answer a new request. Callers that wait together share one.
-func (i *Inventory) ConfirmReachable(ctx context.Context) error {
-	if err := i.Workspaces.ensureListed(ctx, i.Workspaces.now()); err != nil && !envaiclient.IsTooLarge(err) {
-		// The cause is not wrapped, or it could be taken for the object's own 404.
-		return errors.New("the server answered 404, but that does not prove that the object is gone, because the project cannot be read either. " +
-			"Check base_url, and any proxy in between.\n\n" + envaiclient.Explain(err))
-	}
-	return nil
 }
 
 // Chats returns a workspace's chats. Chats have no name, so a lost create is matched by team id.
@@ -99,7 +87,9 @@ func (i *Inventory) Chats(workspaceID string) *Collection[envaiclient.Chat] {
 		key:  func(c envaiclient.Chat) string { return c.ID },
 		name: func(c envaiclient.Chat) string { return c.TeamID },
 
-		confirmReachable: i.ConfirmReachable,
+		confirmReachable: i.confirmedInWorkspace(workspaceID, func(ctx context.Context) error {
+			return i.Chats(workspaceID).ensureListed(ctx, 0)
+		}),
 	})
 }
 
@@ -113,7 +103,7 @@ type File struct {
 func (i *Inventory) Files(workspaceID string) *Collection[File] {
 	path := func(f File) string { return f.Path }
 	return i.files.of(workspaceID, endpoints[File]{
-		key: path, name: path, uniqueNames: true, confirmReachable: i.ConfirmReachable,
+		key: path, name: path, uniqueNames: true, confirmReachable: i.confirmedByRootDirectory(workspaceID),
 		get: func(ctx context.Context, path string) (File, error) {
 			file, err := i.client.GetFile(ctx, workspaceID, path)
 			if err == nil && file.IsDir() {
@@ -128,7 +118,7 @@ func (i *Inventory) Files(workspaceID string) *Collection[File] {
 func (i *Inventory) WikiSources(workspaceID string) *Collection[envaiclient.WikiSource] {
 	id := func(s envaiclient.WikiSource) string { return s.FileID }
 	return i.wikiSources.of(workspaceID, endpoints[envaiclient.WikiSource]{
-		key: id, name: id, dead: envaiclient.WikiSource.Withdrawn, confirmReachable: i.ConfirmReachable,
+		key: id, name: id, dead: envaiclient.WikiSource.Withdrawn, confirmReachable: i.confirmedByRootDirectory(workspaceID),
 		get: func(ctx context.Context, id string) (envaiclient.WikiSource, error) {
 			return i.client.GetWikiSource(ctx, workspaceID, id)
 		},

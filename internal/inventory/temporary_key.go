@@ -25,7 +25,7 @@ func (i *Inventory) WithTemporaryKey(ctx context.Context) (_ context.Context, re
 	if i.client.HasAPIKey() {
 		return ctx, func() error { return nil }
 	}
-	lease := &keyLease{keys: &i.temporaryKeys, client: i.client}
+	lease := &keyLease{keys: &i.temporaryKeys, client: i.client, revoke: i.RevokeAPIKey}
 	return envaiclient.WithKeySource(ctx, lease.token), func() error { return lease.release(ctx) }
 }
 
@@ -43,6 +43,7 @@ type temporaryKeys struct {
 type keyLease struct {
 	keys             *temporaryKeys
 	client           *envaiclient.Client
+	revoke           func(ctx context.Context, id string) error
 	joined, released bool
 }
 
@@ -87,7 +88,7 @@ func (l *keyLease) token(ctx context.Context, refused string) (string, error) {
 
 func (l *keyLease) revokeLater(id string) {
 	revoke := func(ctx context.Context) error {
-		if err := l.client.RevokeAPIKey(ctx, id); err != nil && !envaiclient.IsNotFound(err) {
+		if err := l.revoke(ctx, id); err != nil {
 			return fmt.Errorf("the key %s works for up to an hour: %w", id, err)
 		}
 		return nil

@@ -159,8 +159,11 @@ func (c *Collection[T]) Delete(ctx context.Context, key string, send func(contex
 	case envaiclient.IsOutcomeUnknown(err):
 		_, err = readBack(ctx, err, confirmGone)
 	case envaiclient.IsNotFound(err):
-		if err = nil; c.confirmReachable != nil {
-			err = c.confirmReachable(ctx)
+		// A proxy may have sent only the delete to the wrong route.
+		refusal := err
+		if _, err = confirmGone(ctx); errors.Is(err, errNotLanded) {
+			err = errors.New("the server answered the delete with 404, but still has the object. " +
+				"Check any proxy in between.\n\n" + envaiclient.Explain(refusal))
 		}
 	case err != nil:
 		// The API does not say how it refuses a second revocation or withdrawal.

@@ -3,6 +3,7 @@ package resources_test
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
@@ -76,7 +77,38 @@ func TestAccA404ThatBeginsAtTheDeleteProvesNothing(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{}, fixed(agentBlock("a", "a", "primary")))
 	env.Sandbox.Inject(sandbox.Fault{Method: "DELETE", Status: http.StatusNotFound}, sandbox.Fault{Path: "/workspaces", Status: http.StatusNotFound})
-	expectStateKept(t, cli, "does not prove that the object is gone", "destroy")
+	expectStateKept(t, cli, "still has the object", "destroy")
+}
+
+func TestAccA404OnSomeRoutesProvesNothing(t *testing.T) {
+	t.Parallel()
+	site := contentSiteOn(t, sandbox.Options{})
+	site.configureAll(site.newTeam("theirs"), "ours\n")
+	site.Write("more.tf", agentBlock("a", "a", "primary")+block("envai_api_key", "k", `name = "k"`))
+	site.Apply()
+
+	// A proxy that routes by path may send only some requests to the wrong place.
+	for _, pattern := range []string{"/agents", "/agents/*", "/workspaces/*/*", "/workspaces/*/*/*", "/workspaces/*/*/*/*"} {
+		site.Sandbox.Inject(sandbox.Fault{Path: pattern, Status: http.StatusNotFound})
+	}
+	site.Run("apply", "-refresh-only", "-auto-approve").Expect(t, 1, "does not prove that the object is gone",
+		"Cannot read agent", "Cannot read file", "Cannot read chat", "Cannot read wiki source")
+
+	site.Sandbox.ClearFaults()
+	site.Sandbox.Inject(sandbox.Fault{Method: "DELETE", Status: http.StatusNotFound})
+	site.tryDestroy().Expect(t, 1, "still has the object", "Cannot delete agent", "Cannot delete file", "Cannot delete API key")
+}
+
+func TestAccATaintedAddressNeverDestroysWhatAnotherKeeps(t *testing.T) {
+	t.Parallel()
+	env, cli := applied(t, sandbox.Options{}, fixed(block("envai_workspace", "kept", `name = "w"`)))
+	cli.Write("twin.tf", block("envai_workspace", "twin", `name = "w"`))
+	cli.Must("import", "envai_workspace.twin", ok(env.API.ListWorkspaces(t.Context()))(t)[0].ID)
+	cli.Must("taint", "envai_workspace.twin")
+
+	// Both addresses are read before either is planned.
+	env.Sandbox.Inject(sandbox.Fault{Method: "GET", Path: "/workspaces/*", Delay: 200 * time.Millisecond})
+	cli.Run("plan").Expect(t, 1, "both keeps and destroys")
 }
 
 func TestAccATaintedObjectKeepsItsNameAndReportsDrift(t *testing.T) {

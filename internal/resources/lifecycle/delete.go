@@ -14,6 +14,11 @@ import (
 func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
 	prior, _ := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
+	// A failed delete saves its private state, which must not keep what only this plan knew.
+	kept := rec
+	kept.Successor, kept.PlannedFor = "", ""
+	kept.save(ctx, resp.Private, &resp.Diagnostics)
+
 	ctx, s, end := r.beginApply(ctx, "delete", prior, rec, &resp.Diagnostics)
 	if s == nil {
 		return
@@ -27,9 +32,6 @@ func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, 
 			fmt.Sprintf("%s It is still on the server, with the id %q.", reason, idOf(prior)))
 	} else if err != nil {
 		r.report(&resp.Diagnostics, "delete", prior, err)
-		// A failed delete saves its private state, and the next plan may have no successor.
-		rec.Successor, rec.PlannedFor = "", ""
-		rec.save(ctx, resp.Private, &resp.Diagnostics)
 	}
 }
 

@@ -57,7 +57,7 @@ func parseFlags(args []string, stderr io.Writer) (sandbox.Options, error) {
 	flags.DurationVar(&options.Latency, "latency", 0, "time added to every request, such as 100ms")
 	flags.IntVar(&options.RateLimit, "rate-limit", 0, "`requests` served a second before answering 429 (default no limit)")
 	flags.Func("generation", "`API` to serve: current or 65-operation (default current)", func(name string) error {
-		for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Operations65} {
+		for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Older} {
 			if name == generation.String() {
 				options.Generation = generation
 				return nil

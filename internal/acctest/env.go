@@ -78,7 +78,7 @@ func connect(t testing.TB, baseURL string, credentials sandbox.Credentials) *Env
 // EachSandbox runs test on both generations, with the quirks off and on, in parallel.
 func EachSandbox(t *testing.T, test func(*testing.T, *Env)) {
 	t.Helper()
-	for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Operations65} {
+	for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Older} {
 		for name, quirks := range map[string]sandbox.Quirks{"plain": {}, "quirks": sandbox.AllQuirks()} {
 			t.Run(generation.String()+"_"+name, func(t *testing.T) {
 				t.Parallel()

@@ -269,7 +269,7 @@ func TestAccChatTurnInTwoProcesses(t *testing.T) {
 
 func TestAccChatTurnWhereChatsCannotBeDeleted(t *testing.T) {
 	t.Parallel()
-	env, cli := deployment(t, sandbox.Options{Generation: sandbox.Operations65, Quirks: sandbox.AllQuirks()},
+	env, cli := deployment(t, sandbox.Options{Generation: sandbox.Older, Quirks: sandbox.AllQuirks()},
 		sandbox.Turn{Steps: steps{byAnalyst(query), {Say: "{{output.query_database}}"}}})
 	cli.Write("turns.tf", ask("scratch")+ask("kept", "keep_chat = true", `tools = { query_database = { output = "fixed" } }`))
 	cli.Run("plan", "-invoke=action.envai_chat_turn.scratch").Expect(t, 1, "Set keep_chat = true")

@@ -65,7 +65,7 @@ func (f wikiFixture) expectLifecycles(t *testing.T, want ...string) {
 
 func TestAccWikiSyncNamesWhatFailedAndRunsAfresh(t *testing.T) {
 	t.Parallel()
-	for _, options := range []sandbox.Options{{Quirks: sandbox.AllQuirks()}, {Generation: sandbox.Operations65}} {
+	for _, options := range []sandbox.Options{{Quirks: sandbox.AllQuirks()}, {Generation: sandbox.Older}} {
 		t.Run(options.Generation.String(), func(t *testing.T) {
 			t.Parallel()
 			env := acctest.New(t, options)

@@ -21,8 +21,8 @@ func TestATurnOnEveryServer(t *testing.T) {
 	for name, options := range map[string]sandbox.Options{
 		"current":                  {},
 		"current with quirks":      {Quirks: sandbox.AllQuirks()},
-		"65-operation":             {Generation: sandbox.Operations65},
-		"65-operation with quirks": {Generation: sandbox.Operations65, Quirks: sandbox.AllQuirks()},
+		"65-operation":             {Generation: sandbox.Older},
+		"65-operation with quirks": {Generation: sandbox.Older, Quirks: sandbox.AllQuirks()},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -250,7 +250,7 @@ func TestAChatThatCannotBeDeletedIsReported(t *testing.T) {
 
 func TestMistakesCostNoTurn(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, sandbox.Options{Generation: sandbox.Operations65}, sandbox.Step{Say: "done"})
+	f := newFixture(t, sandbox.Options{Generation: sandbox.Older}, sandbox.Step{Say: "done"})
 	underAFile := filepath.Join(os.Args[0], "x")
 	for want, spoil := range map[string]func(*Request){
 		"keep_chat = true": func(r *Request) { r.KeepChat = false },

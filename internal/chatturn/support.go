@@ -74,7 +74,7 @@ func checkUnlisted(ctx context.Context, client *envaiclient.Client, needs Needs)
 	if !needs.DeleteChat {
 		return nil
 	}
-	if generation, err := client.Generation(ctx); generation != envaiclient.Operations65 {
+	if generation, err := client.Generation(ctx); generation != envaiclient.Older {
 		return err
 	}
 	return &UnsupportedError{"team_id", ErrCannotDeleteChats}

@@ -53,7 +53,7 @@ func TestAccMistakesAreCaughtByValidate(t *testing.T) {
 
 func TestAccFailedReadsSayWhy(t *testing.T) {
 	t.Parallel()
-	env := acctest.New(t, sandbox.Options{Generation: sandbox.Operations65})
+	env := acctest.New(t, sandbox.Options{Generation: sandbox.Older})
 	twin := envaiclient.WorkspaceFields{Name: new("twin")}
 	first, second := must(env.API.CreateWorkspace(t.Context(), twin)).ID, must(env.API.CreateWorkspace(t.Context(), twin)).ID
 	env.Sandbox.Inject(sandbox.Fault{Path: "/teams", Effect: sandbox.LoginPage})

@@ -116,7 +116,7 @@ func (c Config) checkCredentials(key claims) error {
 		return nil
 	case generationOf(c.ProjectID) != Current || !isVisibleASCII(c.ProjectID):
 		return &ConfigError{"project_id", "must be a project's id, which starts with prj_"}
-	case generationOf(key.Owner) == Operations65:
+	case generationOf(key.Owner) == Older:
 		return &ConfigError{"project_id", "cannot be used: api_key is from the older API (without projects)"}
 	case key.Owner != "":
 		return &ConfigError{"project_id", fmt.Sprintf("is %q, but api_key belongs to %q", c.ProjectID, key.Owner)}

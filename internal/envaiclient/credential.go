@@ -97,7 +97,7 @@ func (c *Client) authorized(ctx context.Context, r *request, send func() error) 
 		if err != nil {
 			return err
 		}
-		if generation == Operations65 {
+		if generation == Older {
 			return c.sendWithKey(ctx, r, send)
 		}
 	case loginCookie:

@@ -19,7 +19,7 @@ type Generation int
 const (
 	UnknownGeneration Generation = iota
 	Current
-	Operations65
+	Older
 )
 
 func (g Generation) String() string {
@@ -31,7 +31,7 @@ func generationOf(owner string) Generation {
 	case strings.HasPrefix(owner, "prj_"):
 		return Current
 	case strings.HasPrefix(owner, "usr_"):
-		return Operations65
+		return Older
 	}
 	return UnknownGeneration
 }
@@ -139,7 +139,7 @@ func (c *Client) projectFor(ctx context.Context, feature string) (string, error)
 
 func (c *Client) requireCurrent(ctx context.Context, feature string) error {
 	generation, err := c.Generation(ctx)
-	if generation == Operations65 {
+	if generation == Older {
 		return needsCurrent(feature)
 	}
 	return err
@@ -190,5 +190,5 @@ func (c *Client) discover(ctx context.Context) (Generation, error) {
 	if hasStatus(err, http.StatusUnauthorized) {
 		return Current, nil
 	}
-	return Operations65, err
+	return Older, err
 }

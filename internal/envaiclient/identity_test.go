@@ -11,7 +11,7 @@ func TestKeyTellsItsOwnerWithoutARequest(t *testing.T) {
 	for key, want := range map[string]Generation{
 		projectKey:                              Current,
 		strings.Replace(projectKey, ".", "", 1): Current,
-		userKey:                                 Operations65,
+		userKey:                                 Older,
 	} {
 		f := serve(t, Config{APIKey: key}, drop)
 		got, err := f.client.Generation(t.Context())
@@ -29,9 +29,9 @@ func TestOpaqueKeyIsDiscoveredOnce(t *testing.T) {
 		owner      string
 	}{
 		"project's team":   {[]http.HandlerFunc{empty, reply(200, `{"data":[{"project_id":"prj_07"}]}`)}, Current, "prj_07"},
-		"user's workspace": {[]http.HandlerFunc{reply(200, `{"data":[{"user_id":"usr_07"}]}`)}, Operations65, "usr_07"},
+		"user's workspace": {[]http.HandlerFunc{reply(200, `{"data":[{"user_id":"usr_07"}]}`)}, Older, "usr_07"},
 		"empty, current":   {[]http.HandlerFunc{empty, empty, empty, refuse(401, "unauthenticated")}, Current, ""},
-		"empty, older":     {[]http.HandlerFunc{empty, empty, empty, empty}, Operations65, ""},
+		"empty, older":     {[]http.HandlerFunc{empty, empty, empty, empty}, Older, ""},
 	} {
 		f := serve(t, Config{APIKey: "opaque"}, inTurn(test.replies...))
 		owner, err := f.client.Owner(t.Context())

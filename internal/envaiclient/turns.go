@@ -60,7 +60,7 @@ func (c *Client) SendMessage(ctx context.Context, chatID string, message Message
 // another. No feature is listed for it, but a server with strict_model has it,
 // and so do most servers with projects.
 func (c *Client) CheckTurnModel(ctx context.Context) error {
-	if generation, err := c.Generation(ctx); generation != Operations65 {
+	if generation, err := c.Generation(ctx); generation != Older {
 		return err
 	}
 	return c.RequireFeature(ctx, "strict_model", "choosing the model of one turn")

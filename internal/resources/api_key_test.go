@@ -37,7 +37,7 @@ func agedKey(t *testing.T, generation sandbox.Generation, age time.Duration, con
 
 func TestAccAKeyRotatesWithoutDowntime(t *testing.T) {
 	t.Parallel()
-	for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Operations65} {
+	for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Older} {
 		t.Run(generation.String(), func(t *testing.T) {
 			t.Parallel()
 			env, cli := agedKey(t, generation, 24*24*time.Hour, keyConfig(`rotate_before = "7d"`, "revoke_on_destroy = false", createFirst))
@@ -99,7 +99,7 @@ func TestAccALoginAloneMakesTheFirstKey(t *testing.T) {
 
 func TestAccAnEphemeralKeyServesOneRun(t *testing.T) {
 	t.Parallel()
-	for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Operations65} {
+	for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Older} {
 		t.Run(generation.String(), func(t *testing.T) {
 			t.Parallel()
 			acctest.EachCLI(t, sandbox.Options{Generation: generation}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
@@ -163,7 +163,7 @@ func TestAccAFailedCreateRevokesNoOtherKey(t *testing.T) {
 
 func TestAccAKeyRevokedAcrossAServerUpgradeIsReplaced(t *testing.T) {
 	t.Parallel()
-	env, cli := applied(t, sandbox.Options{Generation: sandbox.Operations65}, keyConfig())
+	env, cli := applied(t, sandbox.Options{Generation: sandbox.Older}, keyConfig())
 	succeed(t, env.API.RevokeAPIKey(t.Context(), held(t, env).liveKeys[0].ID))
 	upgraded := env.Sandbox.Upgrade()
 	cli.Env["ENVAI_API_KEY"], cli.Env["ENVAI_EMAIL"], cli.Env["ENVAI_PASSWORD"] = upgraded.APIKey, upgraded.Email, upgraded.Password

@@ -45,5 +45,5 @@ func describe(noun, name, id string) string { return fmt.Sprintf("%s %q (%s)", n
 // isOperations65 reports whether the server is known to be of the older generation.
 func isOperations65(ctx context.Context, s *session.Session) bool {
 	generation, _ := s.Client.Generation(ctx) // if it cannot be told, the write itself will say
-	return generation == envaiclient.Operations65
+	return generation == envaiclient.Older
 }

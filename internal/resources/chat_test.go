@@ -73,7 +73,7 @@ output "team" {
 
 func TestAccChatBlocksItsTeam(t *testing.T) {
 	t.Parallel()
-	for generation, wayOut := range map[sandbox.Generation]string{sandbox.Current: "Delete those chats", sandbox.Operations65: "cannot delete chats"} {
+	for generation, wayOut := range map[sandbox.Generation]string{sandbox.Current: "Delete those chats", sandbox.Older: "cannot delete chats"} {
 		t.Run(generation.String(), func(t *testing.T) {
 			t.Parallel()
 			site := contentSiteOn(t, sandbox.Options{Generation: generation})

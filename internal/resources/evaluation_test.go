@@ -194,7 +194,7 @@ func TestAccEvaluationDoesNotVouchForALaterSkill(t *testing.T) {
 
 func TestAccEvaluationOnTheOlderAPI(t *testing.T) {
 	t.Parallel()
-	env := acctest.New(t, sandbox.Options{Generation: sandbox.Operations65, Quirks: sandbox.AllQuirks()})
+	env := acctest.New(t, sandbox.Options{Generation: sandbox.Older, Quirks: sandbox.AllQuirks()})
 	site := newEvaluationSite(t, env, env.Terraform(t), "examples/smoke-test")
 	site.Remove("skills.tf")
 	site.edit("gate.tf", "depends_on = [envai_skill.units]", "keep_chats = false")

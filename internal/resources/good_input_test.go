@@ -74,7 +74,7 @@ func TestAccPrimaryMemberGetsAWarning(t *testing.T) {
 
 func TestAccOriginalWikiSourceNeedsOnlyItsFeature(t *testing.T) {
 	t.Parallel()
-	env := acctest.New(t, sandbox.Options{Generation: sandbox.Operations65, Quirks: sandbox.Quirks{NewerGateway: true}})
+	env := acctest.New(t, sandbox.Options{Generation: sandbox.Older, Quirks: sandbox.Quirks{NewerGateway: true}})
 	cli := env.Terraform(t)
 	cli.Write("a.md", "Text.")
 	cli.Write("main.tf", block("envai_workspace", "w", `name = "w"`)+

@@ -144,7 +144,7 @@ func TestAccPlanChecksModes(t *testing.T) {
 
 func TestAccPlanKnowsTheGeneration(t *testing.T) {
 	t.Parallel()
-	env := acctest.New(t, sandbox.Options{Generation: sandbox.Operations65})
+	env := acctest.New(t, sandbox.Options{Generation: sandbox.Older})
 	cli := env.Terraform(t)
 	cli.Write("main.tf", keyConfig(`expires_in = "1h"`)(env))
 	cli.Run("plan").Expect(t, 1, "This server has no one-hour keys")

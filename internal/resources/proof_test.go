@@ -34,7 +34,7 @@ func expectStateKept(t *testing.T, cli *acctest.CLI, phrase string, command ...s
 
 func TestAccOnlyProofDropsAnObject(t *testing.T) {
 	t.Parallel()
-	env, cli := applied(t, sandbox.Options{Generation: sandbox.Operations65}, noRetries(stack{}.config))
+	env, cli := applied(t, sandbox.Options{Generation: sandbox.Older}, noRetries(stack{}.config))
 	for phrase, fault := range map[string]sandbox.Fault{
 		"HTTP 401":               {Status: http.StatusUnauthorized},
 		"HTTP 403":               {Status: http.StatusForbidden},
@@ -74,7 +74,7 @@ func TestAccAnotherProjectsKeyTouchesNothing(t *testing.T) {
 
 func TestAccAServerUpgradeIsRecorded(t *testing.T) {
 	t.Parallel()
-	env, cli := applied(t, sandbox.Options{Generation: sandbox.Operations65}, stack{}.config)
+	env, cli := applied(t, sandbox.Options{Generation: sandbox.Older}, stack{}.config)
 	upgraded := env.Sandbox.Upgrade()
 	useCredentials(cli, upgraded)
 	cli.Apply().Expect(t, 0, "No changes")

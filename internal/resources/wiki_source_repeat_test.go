@@ -12,7 +12,7 @@ import (
 func TestAccWikiSourceThatIsAlreadyUploaded(t *testing.T) {
 	t.Parallel()
 	const warning = "may already be in the wiki"
-	for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Operations65} {
+	for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Older} {
 		t.Run(generation.String(), func(t *testing.T) {
 			t.Parallel()
 			site := contentSiteOn(t, sandbox.Options{Generation: generation})

@@ -101,7 +101,7 @@ func TestAccDirectoryLifecycle(t *testing.T) {
 	}
 	t.Run("terraform on the older API", func(t *testing.T) {
 		t.Parallel()
-		env := acctest.New(t, sandbox.Options{Generation: sandbox.Operations65})
+		env := acctest.New(t, sandbox.Options{Generation: sandbox.Older})
 		test(t, env, env.Terraform(t))
 	})
 	t.Run("opentofu with quirks", func(t *testing.T) {

@@ -19,7 +19,7 @@ func unbase64(t *testing.T, text string) []byte {
 
 func TestTokenIsASignedJWT(t *testing.T) {
 	t.Parallel()
-	for _, options := range []Options{{}, {Generation: Operations65}, {Quirks: Quirks{TokenWithoutDot: true}}} {
+	for _, options := range []Options{{}, {Generation: Older}, {Quirks: Quirks{TokenWithoutDot: true}}} {
 		c := start(t, options)
 		rest, ok := strings.CutPrefix(c.Credentials.APIKey, "envai_sk_"+c.Credentials.KeyID[len("key_"):])
 		jwt, dotted := strings.CutPrefix(rest, ".")
@@ -67,7 +67,7 @@ func TestSignIn(t *testing.T) {
 
 func TestKeysExpireAndAreRevoked(t *testing.T) {
 	t.Parallel()
-	c := start(t, Options{Generation: Operations65})
+	c := start(t, Options{Generation: Older})
 	c.refuses("expires_at", "POST /api-keys", `{"name":"k","expires_at":"1h"}`)
 	c.refuses("scopes", "POST /api-keys", `{"name":"k","scopes":[{}]}`)
 	c.want(403, "DELETE /api-keys/"+c.NewProject().KeyID)

@@ -149,7 +149,7 @@ func TestWikiSourceLifecycle(t *testing.T) {
 
 func TestUploadChecks(t *testing.T) {
 	t.Parallel()
-	c := start(t, Options{Generation: Operations65})
+	c := start(t, Options{Generation: Older})
 	w := c.workspacePath()
 	c.upload(422, w, "k", "a.exe", "x")
 	c.upload(422, w, "k", "a.md", "")

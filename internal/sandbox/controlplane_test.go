@@ -196,7 +196,7 @@ func TestProjectsAreApart(t *testing.T) {
 
 func TestOperations65AndItsUpgrade(t *testing.T) {
 	t.Parallel()
-	c := start(t, Options{Generation: Operations65})
+	c := start(t, Options{Generation: Older})
 	s := c.stack()
 	c.want(200, "GET /agents/"+s.lead).has("data.user_id", c.Credentials.OwnerID, "data.project_id", absent)
 	c.want(200, "GET /models").has("data.0.selectable", absent, "data.5.team_id", s.team)

@@ -116,7 +116,7 @@ func (s *Server) listKeys(c *call) (*reply, error) {
 }
 
 func (s *Server) revokeKey(c *call) (*reply, error) {
-	k, err := s.keys.find(c, "key", s.generation == Operations65)
+	k, err := s.keys.find(c, "key", s.generation == Older)
 	switch {
 	case err != nil:
 		return nil, err

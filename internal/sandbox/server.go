@@ -28,12 +28,12 @@ type Generation int
 const (
 	// Current has projects, skills, sign-in, and workspace and chat deletion.
 	Current Generation = iota
-	// Operations65 is the older contract, in which a user owns everything.
-	Operations65
+	// Older is the older contract, in which a user owns everything.
+	Older
 )
 
 func (g Generation) String() string {
-	if g == Operations65 {
+	if g == Older {
 		return "65-operation"
 	}
 	return "current"

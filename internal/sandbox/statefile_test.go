@@ -105,7 +105,7 @@ func TestWorkUnderWayAtAKill(t *testing.T) {
 func TestAStateFileThatCannotBeUsedIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "state")
-	start(t, Options{StateFile: file, Generation: Operations65})
+	start(t, Options{StateFile: file, Generation: Older})
 	if _, err := Start(Options{StateFile: file}); err == nil || !strings.Contains(err.Error(), "another sandbox is using it") {
 		t.Errorf("a second server on the file: %v", err)
 	}

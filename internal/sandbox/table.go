@@ -35,7 +35,7 @@ func (s *Server) dated(r *record, view fields) fields {
 
 // owned adds the generation's owner fields as well.
 func (s *Server) owned(r *record, view fields) fields {
-	if s.generation == Operations65 {
+	if s.generation == Older {
 		view["user_id"] = r.project.userID
 	} else {
 		view["project_id"], view["created_by_user_id"] = r.project.id, orNull(r.createdBy)

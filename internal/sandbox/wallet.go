@@ -49,7 +49,7 @@ func (s *Server) charge(k *apiKey, amount string) {
 
 // payForTurn charges a key for one turn, unless its cap or its project's cap has too little left.
 func (s *Server) payForTurn(k *apiKey) error {
-	if s.quirks.BillingDisabled || s.generation == Operations65 {
+	if s.quirks.BillingDisabled || s.generation == Older {
 		return nil
 	}
 	for _, target := range []capped{{k.project, "", &k.project.limit}, {k.project, k.id, &k.limit}} {

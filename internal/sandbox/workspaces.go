@@ -19,7 +19,7 @@ func (s *Server) workspaceView(w *workspace) fields {
 }
 
 func (s *Server) findWorkspace(c *call) (*workspace, error) {
-	return s.workspaces.find(c, "workspace", s.generation == Operations65 && s.quirks.ForeignForbidden)
+	return s.workspaces.find(c, "workspace", s.generation == Older && s.quirks.ForeignForbidden)
 }
 
 func (s *Server) listWorkspaces(c *call) (*reply, error) {

@@ -95,7 +95,7 @@ func newTrial(t *testing.T, seed uint64) *trial {
 
 	options := sandbox.Options{Seed: seed}
 	if d.oneIn(3) {
-		options.Generation = sandbox.Operations65
+		options.Generation = sandbox.Older
 	}
 	var quirks []string
 	for _, name := range sandbox.QuirkNames() {

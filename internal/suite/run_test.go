@@ -253,7 +253,7 @@ func TestRefusedBeforeAnyTurn(t *testing.T) {
     - {type: not-delegated-to, value: clrek}`,
 			[]string{"4 faults", `s.yaml:3: the handler of "gone"`, "s.yaml:4: ", `s.yaml:6: no registered or built-in tool has the name "refnud"`, "s.yaml:7: no agent"}},
 		"judge":  {sandbox.Options{Quirks: sandbox.Quirks{OlderGateway: true}}, rubric, []string{"finite_choice_classification"}},
-		"delete": {sandbox.Options{Generation: sandbox.Operations65}, rubric, []string{chatturn.ErrCannotDeleteChats.Error()}},
+		"delete": {sandbox.Options{Generation: sandbox.Older}, rubric, []string{chatturn.ErrCannotDeleteChats.Error()}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, test.server)

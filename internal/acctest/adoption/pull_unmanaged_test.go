@@ -13,7 +13,7 @@ import (
 
 func TestAccPullAddsUnmanagedObjects(t *testing.T) {
 	t.Parallel()
-	env := acctest.New(t, sandbox.Options{Generation: sandbox.Operations65, Quirks: sandbox.AllQuirks()})
+	env := acctest.New(t, sandbox.Options{Generation: sandbox.Older, Quirks: sandbox.AllQuirks()})
 	cli, ctx := env.OpenTofu(t), t.Context()
 	cli.Env["TERRAFORM"] = cli.Program
 	// The label that the clerk would get is taken, and OpenTofu reads teams.tofu instead of teams.tf.

@@ -24,7 +24,7 @@ func TestAccAnyProjectMakesTheRoundTrip(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, 0))
 			env := acctest.New(t, sandbox.Options{
-				Generation: pick(random, sandbox.Current, sandbox.Operations65),
+				Generation: pick(random, sandbox.Current, sandbox.Older),
 				Quirks:     pick(random, sandbox.Quirks{}, sandbox.AllQuirks()),
 			})
 			cli := env.Terraform(t)

@@ -131,7 +131,7 @@ linters:
             - pkg: github.com/hashicorp/terraform-plugin
               desc: from inventory down, nothing knows of Terraform
         no-test-code-in-the-provider:
-          files: ["!$test", "!**/cmd/**", "!**/internal/{acctest,postgres,resilience,sandbox,soak,tfcli}/**"]
+          files: ["!$test", "!**/cmd/**", "!**/internal/{acctest,postgres,require,sandbox,tfcli}/**"]
           deny:
             - pkg: terraform-provider-envai/internal/sandbox
               desc: the sandbox is never linked into the provider

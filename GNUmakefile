@@ -39,7 +39,7 @@ race: ## Run the concurrent packages' tests under the race detector
 
 soak: build ## Run random edits and faults through the real CLI (SEEDS=200)
 	@$(NEED) terraform tofu
-	ENVAI_TEST_SOAK_SEEDS=$(SEEDS) $(ACCEPTANCE) -timeout 0 -run TestAccSoak ./internal/soak $(TESTFLAGS)
+	ENVAI_TEST_SOAK_SEEDS=$(SEEDS) $(ACCEPTANCE) -timeout 0 -run TestAccSoak ./internal/acctest/soak $(TESTFLAGS)
 
 testacc-live: build ## Run acceptance tests against ENVAI_BASE_URL, then sweep (BILLED=1 adds turns)
 	@test -n "$$ENVAI_BASE_URL" -a -n "$$ENVAI_API_KEY" || { echo "Set ENVAI_BASE_URL and ENVAI_API_KEY." >&2; exit 1; }

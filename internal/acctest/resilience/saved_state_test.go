@@ -35,7 +35,7 @@ func TestAccSavedStateKeepsOpening(t *testing.T) {
 }
 
 func openSavedState(t *testing.T, env *acctest.Env, cli *acctest.CLI, dir string) {
-	cli.CopyExample("internal/resilience/" + filepath.ToSlash(dir))
+	cli.CopyExample("internal/acctest/resilience/" + filepath.ToSlash(dir))
 	cli.Env["TF_VAR_company_id"] = env.Sandbox.Credentials.CompanyID
 	cli.Apply() // only to fill the server
 	fresh := cli.Read("terraform.tfstate")

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -38,7 +39,7 @@ check could not be made.`,
 			if !known {
 				return usageError(cmd, fmt.Errorf("--format must be text, json or markdown, not %q", options.format))
 			}
-			differences, err := options.findDifferences(cmd.Context())
+			differences, err := options.findDifferences(cmd.Context(), cmd.ErrOrStderr())
 			if err != nil {
 				return fmt.Errorf("could not check for drift: %w", err)
 			}
@@ -55,7 +56,7 @@ check could not be made.`,
 	return cmd
 }
 
-func (o driftOptions) findDifferences(ctx context.Context) (differences []drift.Difference, err error) {
+func (o driftOptions) findDifferences(ctx context.Context, stderr io.Writer) (differences []drift.Difference, err error) {
 	if !o.unmanaged {
 		plan, err := o.cli.PlanChanges(ctx)
 		if err != nil {
@@ -68,7 +69,10 @@ func (o driftOptions) findDifferences(ctx context.Context) (differences []drift.
 		if err != nil {
 			return err
 		}
-		unmanaged, err := drift.FindUnmanaged(ctx, client, plan)
+		unmanaged, unchecked, err := drift.FindUnmanaged(ctx, client, plan)
+		for _, project := range unchecked {
+			fmt.Fprintf(stderr, "Warning: %s was not searched for unmanaged objects. Run again with its key, or set ENVAI_EMAIL and ENVAI_PASSWORD.\n", project)
+		}
 		differences = append(drift.Find(plan, o.diff), unmanaged...)
 		return err
 	})

@@ -133,20 +133,7 @@ func (f finder) attributes() (outside, unapplied []Attribute) {
 func (f finder) attribute(name, side string, value any) Attribute {
 	attribute := Attribute{Name: name, Sensitive: f.IsSensitive(name)}
 	if f.withValues && !attribute.Sensitive {
-		attribute.Diff = linediff.Unified("state", side, asLines(f.Kind(name), f.State[name]), asLines(f.Kind(name), value), linediff.DefaultContext)
+		attribute.Diff = linediff.Unified("state", side, f.Kind(name).Lines(f.State[name]), f.Kind(name).Lines(value), linediff.DefaultContext)
 	}
 	return attribute
-}
-
-// asLines lays a value out so that a line diff shows only what changed in it.
-func asLines(kind tfplan.Kind, value any) string {
-	value = kind.Normalize(value)
-	text, isText := value.(string)
-	switch {
-	case isText && (kind == tfplan.FileText || text == ""):
-		return text
-	case isText:
-		return text + "\n"
-	}
-	return tfplan.IndentJSON(value)
 }

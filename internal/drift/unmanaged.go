@@ -18,27 +18,53 @@ type Object struct {
 	Type string `json:"type"`
 	Name string `json:"name"`
 	ID   string `json:"id"`
+	// ProjectID is set only if the state has several projects.
+	ProjectID string `json:"project_id,omitempty"`
 }
 
-func (o Object) String() string { return fmt.Sprintf("%s %q (%s)", o.Type, o.Name, o.ID) }
+func (o Object) String() string {
+	text := fmt.Sprintf("%s %q (%s)", o.Type, o.Name, o.ID)
+	if o.ProjectID != "" {
+		text += " in " + o.ProjectID
+	}
+	return text
+}
 
-// FindUnmanaged lists what ReadUnmanaged returns.
-func FindUnmanaged(ctx context.Context, client *envaiclient.Client, plan *tfplan.Plan) ([]Difference, error) {
-	project, err := ReadUnmanaged(ctx, client, plan)
-	if err != nil {
-		return nil, err
+// FindUnmanaged lists the unmanaged objects in each of the state's projects. It
+// also returns the projects that the client cannot reach.
+func FindUnmanaged(ctx context.Context, client *envaiclient.Client, plan *tfplan.Plan) (differences []Difference, unchecked []string, err error) {
+	projects := tfplan.Projects(plan.Resources)
+	clients := []*envaiclient.Client{client}
+	if client.HasLogin() && len(projects) > 0 {
+		clients = make([]*envaiclient.Client, len(projects))
+		for i, id := range projects {
+			if clients[i], err = plan.ClientFor(ctx, client, id); err != nil {
+				return nil, nil, err
+			}
+		}
 	}
-	var differences []Difference
-	for _, object := range KeepObjects(project, func(Object) bool { return true }) {
-		differences = append(differences, Difference{Category: Unmanaged, Object: &object})
+
+	unchecked = slices.Clone(projects)
+	for _, client := range clients {
+		project, err := ReadUnmanaged(ctx, client, plan)
+		if err != nil {
+			return nil, nil, err
+		}
+		unchecked = slices.DeleteFunc(unchecked, client.IsInProject)
+		for _, object := range KeepObjects(project, func(Object) bool { return true }) {
+			if len(projects) > 1 {
+				object.ProjectID = projects[slices.IndexFunc(projects, client.IsInProject)]
+			}
+			differences = append(differences, Difference{Category: Unmanaged, Object: &object})
+		}
 	}
-	return differences, nil
+	return differences, unchecked, nil
 }
 
 // ReadUnmanaged returns the project's tools, agents, teams and skills that are
 // neither in the state nor about to be imported.
 func ReadUnmanaged(ctx context.Context, client *envaiclient.Client, plan *tfplan.Plan) (*export.Project, error) {
-	if err := tfplan.CheckProject(ctx, client, plan.Resources); err != nil {
+	if err := tfplan.CheckProject(ctx, client, tfplan.Projects(plan.Resources)); err != nil {
 		return nil, err
 	}
 	project, err := export.Read(ctx, client)
@@ -58,7 +84,7 @@ func ReadUnmanaged(ctx context.Context, client *envaiclient.Client, plan *tfplan
 		return !managed[object.ID]
 	})
 	// The older API (without projects) has no project id to compare.
-	if len(managed) > 0 && !seesManaged {
+	if len(managed) > 0 && !seesManaged && len(tfplan.Projects(plan.Resources)) == 0 {
 		return nil, errors.New("the ENVAI_* variables are for another project than the state's: they give access to none of its objects")
 	}
 	return project, nil
@@ -67,10 +93,10 @@ func ReadUnmanaged(ctx context.Context, client *envaiclient.Client, plan *tfplan
 // KeepObjects removes from a project the objects for which keep is false. It returns the others, sorted by kind and name.
 func KeepObjects(project *export.Project, keep func(Object) bool) []Object {
 	return slices.Concat(
-		filter(&project.Tools, keep, func(t envaiclient.Tool) Object { return Object{"envai_tool", t.Name, t.ID} }),
-		filter(&project.Agents, keep, func(a envaiclient.Agent) Object { return Object{"envai_agent", a.Name, a.ID} }),
-		filter(&project.Teams, keep, func(t envaiclient.Team) Object { return Object{"envai_team", t.Name, t.ID} }),
-		filter(&project.Skills, keep, func(s envaiclient.Skill) Object { return Object{"envai_skill", s.Name, s.ID} }),
+		filter(&project.Tools, keep, func(t envaiclient.Tool) Object { return Object{Type: "envai_tool", Name: t.Name, ID: t.ID} }),
+		filter(&project.Agents, keep, func(a envaiclient.Agent) Object { return Object{Type: "envai_agent", Name: a.Name, ID: a.ID} }),
+		filter(&project.Teams, keep, func(t envaiclient.Team) Object { return Object{Type: "envai_team", Name: t.Name, ID: t.ID} }),
+		filter(&project.Skills, keep, func(s envaiclient.Skill) Object { return Object{Type: "envai_skill", Name: s.Name, ID: s.ID} }),
 	)
 }
 

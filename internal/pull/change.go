@@ -107,8 +107,12 @@ func (p *puller) findChanges(ctx context.Context) error {
 		case !resource.IsEnvai():
 		case resource.DeletedOutside():
 			add(slot{address: resource.Address}, errDeleted)
-		case resource.Actions.Delete() && slices.ContainsFunc(resource.Stored(), resource.Drifted):
-			add(slot{address: resource.Address}, errBlockRemoved)
+		case resource.Actions.Delete():
+			for _, at := range writtenSlots(resource) {
+				if !tfplan.SameJSON(at.in(resource.State), at.in(resource.Server)) {
+					add(at, errBlockRemoved)
+				}
+			}
 		default:
 			for _, at := range writtenSlots(resource) {
 				noBase, err := lacksBase(resource, at, refreshed)

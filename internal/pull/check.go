@@ -100,10 +100,13 @@ func (c *checker) confirmPlanWorks(ctx context.Context) error {
 	return err
 }
 
+// byAddress leaves out deposed objects, which no edit can affect.
 func byAddress(plan *tfplan.Plan) map[string]*tfplan.Resource {
 	resources := map[string]*tfplan.Resource{}
 	for _, resource := range plan.Resources {
-		resources[resource.Address] = resource
+		if resource.DeposedKey == "" {
+			resources[resource.Address] = resource
+		}
 	}
 	return resources
 }
@@ -156,7 +159,7 @@ func (c *checker) findSideEffect(plan *tfplan.Plan, edits []*edit) error {
 	first := byAddress(c.plan)
 	for _, resource := range plan.Resources {
 		before := first[resource.Address]
-		if !holdsContent(resource) || resource.Actions.NoOp() {
+		if !holdsContent(resource) || resource.Actions.NoOp() || resource.DeposedKey != "" {
 			continue
 		}
 		if before == nil || (before.Planned == nil) != (resource.Planned == nil) {

@@ -10,7 +10,6 @@ import (
 
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/filetree"
-	"terraform-provider-envai/internal/tfplan"
 )
 
 // fetchFiles reads the text of the changed files of directories, because a plan has only their hashes.
@@ -20,11 +19,11 @@ func (p *puller) fetchFiles(ctx context.Context) error {
 		return nil
 	}
 	return p.WithClient(ctx, func(client *envaiclient.Client) error {
-		// A directory is in the project of its workspace.
-		for _, resource := range slices.Concat(p.plan.Resources, p.plan.DataSources) {
-			holdsChange := func(c *change) bool { return c.resource.Server["workspace_id"] == resource.Server["id"] }
-			if resource.Type == "envai_workspace" && slices.ContainsFunc(changes, holdsChange) {
-				if err := tfplan.CheckProject(ctx, client, []*tfplan.Resource{resource}); err != nil {
+		clients := map[string]*envaiclient.Client{}
+		for _, c := range changes {
+			if id := c.workspaceID(); clients[id] == nil {
+				var err error
+				if clients[id], err = p.clientForWorkspace(ctx, client, id); err != nil {
 					return err
 				}
 			}
@@ -32,16 +31,38 @@ func (p *puller) fetchFiles(ctx context.Context) error {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(client.MaxConcurrentRequests())
 		for _, c := range changes {
-			group.Go(func() error { return c.fetchFile(ctx, client) })
+			group.Go(func() error { return c.fetchFile(ctx, clients[c.workspaceID()]) })
 		}
 		return group.Wait()
 	})
 }
 
+// clientForWorkspace returns a client for the workspace's project.
+func (p *puller) clientForWorkspace(ctx context.Context, client *envaiclient.Client, id string) (*envaiclient.Client, error) {
+	for _, resource := range slices.Concat(p.plan.Resources, p.plan.DataSources) {
+		if resource.Type == "envai_workspace" && resource.Server["id"] == id {
+			project, _ := resource.Server["project_id"].(string)
+			return p.plan.ClientFor(ctx, client, project)
+		}
+	}
+	if client.HasAPIKey() {
+		return client, nil
+	}
+	project, err := client.ProjectOfWorkspace(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return client.ForProject(ctx, project)
+}
+
+func (c *change) workspaceID() string {
+	id, _ := c.resource.Server["workspace_id"].(string)
+	return id
+}
+
 func (c *change) fetchFile(ctx context.Context, client *envaiclient.Client) error {
-	workspaceID, _ := c.resource.Server["workspace_id"].(string)
 	dir, _ := c.resource.Server["path"].(string)
-	file, err := client.GetFile(ctx, workspaceID, path.Join(dir, c.file))
+	file, err := client.GetFile(ctx, c.workspaceID(), path.Join(dir, c.file))
 	switch {
 	case envaiclient.IsNotFound(err):
 		return fmt.Errorf("%s: the plan has just read this file, so the ENVAI_* variables are probably for another project than the state's: %w", c.slot, err)

@@ -12,21 +12,23 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"terraform-provider-envai/internal/linediff"
 	"terraform-provider-envai/internal/tfconfig"
 )
 
 // workingCopy puts versions of the user's files on disk, and can always go back to the saved ones.
 type workingCopy struct {
 	config *tfconfig.Config
+	// realign keeps formatted .tf files formatted. A dry run does not, because
+	// its diff would then show the lines that only moved.
+	realign bool
 	// written has the text of each file that is not as it was saved.
 	written map[string]string
 	// created has the files and directories that did not exist before.
 	created map[string]bool
 }
 
-func newWorkingCopy(config *tfconfig.Config) *workingCopy {
-	return &workingCopy{config: config, written: map[string]string{}, created: map[string]bool{}}
+func newWorkingCopy(config *tfconfig.Config, realign bool) *workingCopy {
+	return &workingCopy{config: config, realign: realign, written: map[string]string{}, created: map[string]bool{}}
 }
 
 // saved returns a file as it was before the run.
@@ -60,7 +62,7 @@ func (w *workingCopy) render(edits []*edit) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		text, err := renderFile(saved, edits, appended[path])
+		text, err := renderFile(saved, edits, appended[path], w.realign)
 		if err != nil {
 			return nil, err
 		}
@@ -132,23 +134,4 @@ func (w *workingCopy) create(path, text string) error {
 	}
 	w.created[path] = true
 	return root.WriteFile(name, []byte(text), 0o666)
-}
-
-// diff compares the files with the saved ones.
-func (w *workingCopy) diff(files map[string]string) string {
-	var out strings.Builder
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		saved, existed, _ := w.saved(path)
-		contextLines := linediff.DefaultContext
-		if extension := filepath.Ext(path); extension == ".tf" || extension == ".tofu" {
-			contextLines = 0 // a line nearby could hold a secret
-		}
-		name := relativeTo(w.config.Dir, path)
-		oldName := "a/" + name
-		if !existed {
-			oldName = "/dev/null"
-		}
-		out.WriteString(linediff.Unified(oldName, "b/"+name, saved, files[path], contextLines))
-	}
-	return out.String()
 }

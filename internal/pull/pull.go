@@ -9,9 +9,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/tfconfig"
@@ -34,8 +36,10 @@ type Options struct {
 // puller holds what one run knows.
 type puller struct {
 	Options
-	plan   *tfplan.Plan
-	config *tfconfig.Config
+	// started is when the first plan began.
+	started time.Time
+	plan    *tfplan.Plan
+	config  *tfconfig.Config
 	// changes has the outside changes of all resources, also of those that were
 	// not selected, because those can share a file with one that was.
 	changes []*change
@@ -45,7 +49,7 @@ type puller struct {
 
 // Run pulls the outside changes. After an error, every source file is as it was.
 func Run(ctx context.Context, options Options) (*Report, error) {
-	p := puller{Options: options, resolved: map[string]string{}}
+	p := puller{Options: options, started: time.Now(), resolved: map[string]string{}}
 	var err error
 	if p.plan, err = p.CLI.Plan(ctx); err != nil {
 		return nil, err
@@ -77,6 +81,9 @@ func (p *puller) pull(ctx context.Context, report *Report) (err error) {
 		return err
 	}
 	edits := p.planEdits()
+	if err := p.checkSourcesAreAsPlanned(edits); err != nil {
+		return err
+	}
 	if p.Unmanaged {
 		additions, err := p.planAdditions(ctx)
 		if err != nil {
@@ -90,11 +97,11 @@ func (p *puller) pull(ctx context.Context, report *Report) (err error) {
 		}
 	}
 
-	files := newWorkingCopy(p.config)
+	files := newWorkingCopy(p.config, !p.DryRun)
 	checker := checker{puller: p, files: files}
 	err = checker.keepWhatWorks(ctx, edits)
 	if err == nil && p.DryRun {
-		report.Diff = files.diff(checker.keptFiles)
+		report.Diff = files.diff(checker.keptFiles, checker.kept)
 		return nil
 	}
 	if err == nil {
@@ -104,6 +111,23 @@ func (p *puller) pull(ctx context.Context, report *Report) (err error) {
 		return errors.Join(err, files.write(nil))
 	}
 	report.KnockOn = checker.knockOn
+	return nil
+}
+
+// checkSourcesAreAsPlanned refuses a file that was saved after the plan began. The plan
+// may not have that edit, so the merge would overwrite it. The files have been read by
+// now, and the working copy notices any later change.
+func (p *puller) checkSourcesAreAsPlanned(edits []*edit) error {
+	for _, e := range edits {
+		info, err := os.Stat(e.source.File)
+		if err != nil {
+			return err
+		}
+		// A time in the future comes from another clock, and says nothing.
+		if saved := info.ModTime(); saved.After(p.started) && !saved.After(time.Now()) {
+			return fmt.Errorf("%s was saved while pull was planning, so nothing was changed; pull again", p.relative(e.source.File))
+		}
+	}
 	return nil
 }
 

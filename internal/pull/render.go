@@ -18,7 +18,7 @@ import (
 
 // renderFile returns a saved file with edits made in it, and any text appended.
 // It parses the file once, however many edits there are.
-func renderFile(saved string, edits []*edit, appended string) (string, error) {
+func renderFile(saved string, edits []*edit, appended string, realign bool) (string, error) {
 	byFormat := map[tfconfig.Format][]*edit{}
 	for _, e := range edits {
 		format := e.source.Format
@@ -33,7 +33,7 @@ func renderFile(saved string, edits []*edit, appended string) (string, error) {
 		var err error
 		switch edits := byFormat[format]; format {
 		case tfconfig.HCL:
-			text, err = renderHCL(text, edits)
+			text, err = renderHCL(text, edits, realign)
 		case tfconfig.JSON:
 			text, err = rewrite.JSON(text, updateDocument(edits))
 		case tfconfig.YAML:

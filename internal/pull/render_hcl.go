@@ -13,7 +13,7 @@ import (
 )
 
 // renderHCL changes and adds arguments of resource blocks in one file.
-func renderHCL(text string, edits []*edit) (string, error) {
+func renderHCL(text string, edits []*edit, realign bool) (string, error) {
 	var replacements []udiff.Edit
 	additions := map[*hclsyntax.Block][]rewrite.Argument{}
 	for _, e := range edits {
@@ -38,7 +38,7 @@ func renderHCL(text string, edits []*edit) (string, error) {
 	edited, err := udiff.Apply(text, replacements)
 
 	// A file that passed `fmt -check` must still pass, so equals signs next to a new key may move.
-	if bytes.Equal(hclwrite.Format([]byte(text)), []byte(text)) {
+	if realign && bytes.Equal(hclwrite.Format([]byte(text)), []byte(text)) {
 		edited = string(hclwrite.Format([]byte(edited)))
 	}
 	return edited, err

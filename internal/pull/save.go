@@ -30,7 +30,7 @@ func (p *puller) saveServerValues() error {
 			continue
 		}
 		text, extension := c.serverText()
-		c.savedAs = path.Join(SaveDir, fileName(c.slot)+extension)
+		c.savedAs = unusedName(root, path.Join(SaveDir, fileName(c.slot)), extension, text)
 		err := errors.Join(
 			root.MkdirAll(SaveDir, 0o700),
 			root.WriteFile(path.Join(SaveDir, ".gitignore"), []byte("*\n"), 0o600),
@@ -40,6 +40,17 @@ func (p *puller) saveServerValues() error {
 		}
 	}
 	return nil
+}
+
+// unusedName adds a number to the name while a file of that name holds another text.
+func unusedName(root *os.Root, stem, extension, text string) string {
+	name := stem + extension
+	for number := 2; ; number++ {
+		if earlier, err := root.ReadFile(name); err != nil || string(earlier) == text {
+			return name
+		}
+		name = fmt.Sprintf("%s.%d%s", stem, number, extension)
+	}
 }
 
 func (c *change) serverText() (text, extension string) {

@@ -60,7 +60,7 @@ func (c CLI) plan(ctx context.Context, readIfEmpty bool) (*Plan, error) {
 		fixedArgs, []string{"-detailed-exitcode", "-out=" + saved})...)
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
-	case err == nil && !readIfEmpty:
+	case err == nil && !readIfEmpty && !c.isTargeted():
 		return &Plan{}, nil
 	case err != nil && (exit == nil || exit.ExitCode() != 2):
 		return nil, fmt.Errorf("the plan failed: %w", err)
@@ -70,13 +70,29 @@ func (c CLI) plan(ctx context.Context, readIfEmpty bool) (*Plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the plan cannot be read: %w", err)
 	}
-	return Parse(document)
+	plan, err := Parse(document)
+	if err == nil && c.isTargeted() && plan.planned == 0 {
+		return nil, errors.New("-target matches no resource, so nothing was compared; `terraform state list` shows the addresses")
+	}
+	return plan, err
+}
+
+func (c CLI) isTargeted() bool {
+	return slices.ContainsFunc(c.PlanArgs, func(arg string) bool { return flagName(arg) == "target" })
+}
+
+// flagName returns the name in -name, --name or -name=value, and "" for any other argument.
+func flagName(arg string) string {
+	if !strings.HasPrefix(arg, "-") {
+		return ""
+	}
+	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	return name
 }
 
 func checkPlanArgs(args []string) error {
 	for _, arg := range args {
-		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		if strings.HasPrefix(arg, "-") && slices.Contains([]string{"refresh", "refresh-only", "destroy", "out", "generate-config-out"}, name) {
+		if slices.Contains([]string{"refresh", "refresh-only", "destroy", "out", "generate-config-out"}, flagName(arg)) {
 			return fmt.Errorf("%s cannot be passed to plan: this command needs a normal plan with a refresh, and saves nothing", arg)
 		}
 	}

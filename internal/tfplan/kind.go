@@ -86,6 +86,19 @@ func (k Kind) Normalize(value any) any {
 	return value
 }
 
+// Lines lays a value out so that a line diff shows only what changed in it.
+func (k Kind) Lines(value any) string {
+	value = k.Normalize(value)
+	text, isText := value.(string)
+	switch {
+	case isText && (k == FileText || text == ""):
+		return text
+	case isText:
+		return text + "\n"
+	}
+	return IndentJSON(value)
+}
+
 // SameJSON compares decoded JSON as Terraform sees it: numbers by value, and
 // strings with their accents composed.
 func SameJSON(a, b any) bool {

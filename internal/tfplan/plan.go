@@ -20,6 +20,9 @@ type Plan struct {
 	ChangedOutputs []string
 	// Variables are the values of the root module's variables.
 	Variables map[string]any
+
+	// planned counts the resources that the plan looked at. The others are only in the state.
+	planned int
 }
 
 // Resource is one resource instance. Its values are decoded JSON, with numbers
@@ -31,6 +34,8 @@ type Resource struct {
 	Type, Name string
 	// Key is its for_each key (a string), its count index (a json.Number) or nil.
 	Key any
+	// DeposedKey is set for an old object that a failed replacement left at the same address.
+	DeposedKey string
 
 	// State is what the state held before the refresh. Server is what the
 	// refresh found, and Planned is what an apply would leave. Each is nil
@@ -55,7 +60,7 @@ func Parse(document []byte) (*Plan, error) {
 		return nil, fmt.Errorf("the plan cannot be read: %w", err)
 	}
 
-	plan := &Plan{Variables: map[string]any{}}
+	plan := &Plan{Variables: map[string]any{}, planned: len(raw.ResourceChanges) + len(raw.ResourceDrift)}
 	drifted := map[[2]string]*tfjson.Change{}
 	for _, drift := range raw.ResourceDrift {
 		drifted[[2]string{drift.Address, drift.DeposedKey}] = drift.Change
@@ -82,10 +87,11 @@ func Parse(document []byte) (*Plan, error) {
 func newResource(change *tfjson.ResourceChange, drift *tfjson.Change) *Resource {
 	r := &Resource{
 		Address: change.Address, Module: change.ModuleAddress, Type: change.Type, Name: change.Name, Key: change.Index,
-		Actions:   change.Change.Actions,
-		Importing: change.Change.Importing != nil,
-		Moving:    change.PreviousAddress != "" && change.PreviousAddress != change.Address,
-		unknown:   map[string]bool{}, sensitive: map[string]bool{},
+		DeposedKey: change.DeposedKey,
+		Actions:    change.Change.Actions,
+		Importing:  change.Change.Importing != nil,
+		Moving:     change.PreviousAddress != "" && change.PreviousAddress != change.Address,
+		unknown:    map[string]bool{}, sensitive: map[string]bool{},
 	}
 	r.Server, _ = change.Change.Before.(map[string]any)
 	r.Planned, _ = change.Change.After.(map[string]any)
@@ -177,8 +183,12 @@ func (r *Resource) Drifted(name string) bool {
 	return !reflect.DeepEqual(r.State[name], r.Server[name])
 }
 
-// Writes reports whether an apply would change an attribute of the existing object.
+// Writes reports whether an apply would change an attribute of the existing
+// object. Of an object that it destroys, only the outside changes count.
 func (r *Resource) Writes(name string) bool {
+	if r.Actions.Delete() {
+		return r.Server != nil && slices.Contains(r.Stored(), name) && r.Drifted(name)
+	}
 	return r.Server != nil && r.Planned != nil && (r.unknown[name] || !reflect.DeepEqual(r.Server[name], r.Planned[name]))
 }
 

@@ -1,0 +1,45 @@
+package adoption_test
+
+import (
+	"testing"
+
+	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/sandbox"
+)
+
+func TestAccDriftAndPullReachEveryProject(t *testing.T) {
+	t.Parallel()
+	env, ctx := acctest.New(t, sandbox.Options{}), t.Context()
+	project := env.Sandbox.AddProject(env.Sandbox.Credentials.CompanyID, "Other").ProjectID
+	cli := env.Terraform(t)
+	writeAll(cli, map[string]string{
+		"main.tf": env.Provider() + agentsFrom(map[string]string{"lead": `"Lead."`}) + `
+resource "envai_workspace" "far" {
+  name       = "far"
+  project_id = "` + project + `"
+}
+
+resource "envai_workspace_directory" "docs" {
+  workspace_id = envai_workspace.far.id
+  path         = "/docs"
+  source_dir   = "docs"
+}`,
+		"docs/faq.md": threeLines,
+	})
+	cli.Apply()
+
+	other := ok(env.API.ForProject(ctx, project))(t)
+	stray := ok(other.CreateAgent(ctx, envaiclient.AgentFields{Name: new("stray"), Mode: new("primary"), SystemPrompt: new("Hello.")}))(t)
+	ok(other.UpdateFile(ctx, ok(other.ListWorkspaces(ctx))(t)[0].ID, "/docs/faq.md", threeLines+"Four.\n"))(t)
+	before := snapshot(t, cli)
+
+	cli.EnvaiTF("pull").Expect(t, 0, "-> docs/faq.md")
+	expectEdits(t, cli, before, map[string][]string{"docs/faq.md": {"Three.\n", "Three.\nFour.\n"}})
+	expectOutput(t, cli.EnvaiTF("drift", "--unmanaged"), 2, `unmanaged: envai_agent "stray" (`+stray.ID+") in "+project+"\n")
+
+	// The provider block still has the login.
+	delete(cli.Env, "ENVAI_EMAIL")
+	delete(cli.Env, "ENVAI_PASSWORD")
+	cli.EnvaiTF("drift", "--unmanaged").Expect(t, 0, project+" was not searched for unmanaged objects")
+}

@@ -16,9 +16,9 @@ import (
 // version is set by the release build.
 var version = "dev"
 
-// ballast is never touched, so it takes no memory, but it keeps the collector
-// from running every few megabytes: the framework makes much short-lived
-// garbage over a tiny heap. Unlike a higher GOGC, it does not multiply a large heap.
+// ballast makes the garbage collector run less often. The framework allocates many short-lived
+// values on a small heap, which would start a collection every few megabytes. The ballast is never
+// written, so it uses no physical memory. Unlike a higher GOGC, it does not multiply a large heap.
 var ballast = make([]byte, 24<<20)
 
 func main() {
@@ -34,9 +34,9 @@ func serve(debug bool) error {
 	envai := provider.New(version)
 	server := envai.Server
 	if os.Getenv("TF_LOG")+os.Getenv("TF_LOG_PROVIDER")+os.Getenv("TF_LOG_SDK") == "" && !debug {
-		// Left alone, the plugin libraries write a trace of every call, which
-		// Terraform parses and throws away. That is much of a large plan's time.
-		_ = os.Setenv("TF_LOG_SDK", "off") // failing only costs that time
+		// By default the plugin libraries write a trace of every call, which Terraform parses and
+		// discards. That takes much of a large plan's time.
+		_ = os.Setenv("TF_LOG_SDK", "off") // if this fails, the run is only slower
 		server = envai.QuietServer
 	}
 	if debug {

@@ -29,7 +29,7 @@ api() {
     -H "Authorization: Bearer $ENVAI_API_KEY" -H 'Accept: application/json' -H 'Content-Type: application/json'
 }
 
-# Your own account and Terraform settings stay out of it.
+# Do not use your own account or Terraform settings.
 unset "${!ENVAI_@}" "${!TF_@}"
 export TF_CLI_CONFIG_FILE=$work/cli.tfrc TF_INPUT=0 TF_IN_AUTOMATION=1
 plugins=$work/plugins/terraform.local/envai/envai/0.1.0/$(go env GOHOSTOS)_$(go env GOHOSTARCH)

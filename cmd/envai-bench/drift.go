@@ -55,7 +55,7 @@ func driftAndPull(ctx context.Context, b *bench, r *report) error {
 	return nil
 }
 
-// editPrompts changes the prompts of some agents behind Terraform's back.
+// editPrompts changes the prompts of some agents outside Terraform.
 func editPrompts(ctx context.Context, module *root, count int) error {
 	api, err := module.api()
 	if err != nil {

@@ -13,7 +13,7 @@ type sample struct {
 	requests int
 }
 
-// A measurement sums up a case's samples: the median times, and the most requests and memory.
+// A measurement summarizes the samples of a case: the median times, and the most requests and memory.
 type measurement struct {
 	sample
 	fastest, slowest float64
@@ -24,7 +24,7 @@ type step struct {
 	label string
 	root  *root
 	args  []string
-	// before, if set, sets the scene for each run, and is not timed.
+	// before, if set, prepares each run, and is not timed.
 	before func() error
 }
 
@@ -33,8 +33,8 @@ func emptyPlan(label string, r *root, flags ...string) step {
 	return step{label: label, root: r, args: append([]string{"plan", "-detailed-exitcode"}, flags...)}
 }
 
-// measure times the steps in turn, b.runs times over, so that a slow spell of
-// the machine falls on all of them alike. It adds a row for each to the report.
+// measure runs the steps one after another, and repeats that b.runs times, so that a slow period of
+// the machine affects all of them equally. It adds a row for each step to the report.
 func (b *bench) measure(ctx context.Context, r *report, steps ...step) ([]measurement, error) {
 	samples := make([][]sample, len(steps))
 	for run := range b.runs {

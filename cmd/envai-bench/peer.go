@@ -6,8 +6,9 @@ import (
 	"strings"
 )
 
-// peerProvider spares the peer all the work it can: it keeps a write's answer
-// instead of reading the object again, and it has no rate limit by default.
+// peerProvider configures the peer, the generic REST provider that the benchmark compares with. It
+// gets its fastest settings: it keeps the reply to a write instead of reading the object again, and
+// it has no rate limit by default.
 const peerProvider = `
 variable "base_url" {}
 variable "api_key" {}

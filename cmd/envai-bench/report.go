@@ -23,12 +23,12 @@ func (r *report) add(label string, m measurement) {
 		label, m.seconds, m.fastest, m.slowest, m.requests, used))
 }
 
-// atMost judges a value; unit is a suffix such as "x" or " MB".
+// atMost reports whether a value is within its target. unit is a suffix such as "x" or " MB".
 func (r *report) atMost(label string, value, limit float64, unit string) {
 	r.judge(label, value, "at most", limit, unit, value <= limit)
 }
 
-// atLeast judges a ratio.
+// atLeast reports whether a ratio reaches its target.
 func (r *report) atLeast(label string, value, limit float64) {
 	r.judge(label, value, "at least", limit, "x", value >= limit)
 }

@@ -98,7 +98,7 @@ func (r *root) run(ctx context.Context, baseURL string, args ...string) (sample,
 		return sample{}, err
 	}
 	used := r.watch(cmd)
-	_ = cmd.Wait() // the exit code tells
+	_ = cmd.Wait() // the exit code is checked below
 	taken := sample{seconds: time.Since(began).Seconds(), requests: len(r.server.Requests()), usage: used()}
 	if cmd.ProcessState.ExitCode() != r.exitCode {
 		const shown = 4000

@@ -43,7 +43,7 @@ func writeAgents(ctx context.Context, b *bench, r *report) error {
 	}
 	defer peer.close()
 	m, err := b.measure(ctx, r, step{label: fmt.Sprintf("Create %d, restapi", many), root: peer, args: applyArgs, before: func() error {
-		// An empty project and no state are quicker to have than a destroy.
+		// Starting with an empty project and no state is faster than a destroy.
 		peer.Env["TF_VAR_api_key"] = peer.server.NewProject().APIKey
 		return errors.Join(os.RemoveAll(filepath.Join(peer.Dir, "terraform.tfstate")), peer.Write("main.tf", peerConfig(many)))
 	}})

@@ -56,16 +56,18 @@ func parseFlags(args []string, stderr io.Writer) (sandbox.Options, error) {
 	flags.StringVar(&options.StateFile, "state", "", "`file` that keeps objects and credentials from one start to the next")
 	flags.DurationVar(&options.Latency, "latency", 0, "time added to every request, such as 100ms")
 	flags.IntVar(&options.RateLimit, "rate-limit", 0, "`requests` served a second before answering 429 (default no limit)")
-	flags.Func("generation", "`API` to serve: current or 65-operation (default current)", func(name string) error {
-		for _, generation := range []sandbox.Generation{sandbox.Current, sandbox.Older} {
-			if name == generation.String() {
-				options.Generation = generation
-				return nil
-			}
+	flags.Func("generation", "`API` to serve: current, or older for the older API without projects (default current)", func(name string) error {
+		switch name {
+		case "current":
+			options.Generation = sandbox.Current
+		case "older", "65-operation": // The second is the value that envai_capabilities reports.
+			options.Generation = sandbox.Older
+		default:
+			return errors.New("want current or older")
 		}
-		return errors.New("want current or 65-operation")
+		return nil
 	})
-	flags.Func("quirks", "comma-separated `names` of undocumented behaviours to play: all, or any of\n  "+
+	flags.Func("quirks", "comma-separated `names` of undocumented behaviours to simulate: all, or any of\n  "+
 		strings.Join(sandbox.QuirkNames(), "\n  "), func(names string) (err error) {
 		for _, name := range splitList(names) {
 			err = errors.Join(err, options.Quirks.Enable(name))
@@ -109,7 +111,7 @@ func parseFlags(args []string, stderr io.Writer) (sandbox.Options, error) {
 
 func splitList(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
-// exports sets every variable, empty ones too, so that none is left over from a real account.
+// exports prints every variable, even empty ones, so that no value from a real account stays set.
 func exports(server *sandbox.Server) string {
 	credentials := server.Credentials
 	return fmt.Sprintf(`export ENVAI_BASE_URL=%s

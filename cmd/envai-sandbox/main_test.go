@@ -19,12 +19,12 @@ func TestServesWithThePrintedVariablesUntilInterrupted(t *testing.T) {
 
 func TestBadArguments(t *testing.T) {
 	for want, args := range map[string][]string{
-		"want current or 65-operation": {"-generation", "old"},
-		`no quirk is named "nope"`:     {"-quirks", "all,nope"},
-		"cannot be negative":           {"-rate-limit", "-1"},
-		`unexpected argument "serve"`:  {"serve"},
-		"want host:port":               {"-addr", "8111"},
-		"missing.yaml":                 {"-turns", filepath.Join(t.TempDir(), "missing.yaml")},
+		"want current or older":       {"-generation", "old"},
+		`no quirk is named "nope"`:    {"-quirks", "all,nope"},
+		"cannot be negative":          {"-rate-limit", "-1"},
+		`unexpected argument "serve"`: {"serve"},
+		"want host:port":              {"-addr", "8111"},
+		"missing.yaml":                {"-turns", filepath.Join(t.TempDir(), "missing.yaml")},
 	} {
 		var stdout, stderr strings.Builder
 		if status := run(t.Context(), args, &stdout, &stderr); status == 0 || stdout.Len() > 0 || !strings.Contains(stderr.String(), want) {

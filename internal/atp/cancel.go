@@ -46,19 +46,19 @@ func (f *follower) readRecord(ctx context.Context) error {
 	return err
 }
 
-// cancelRemote stops the turn if it is still running. The route cancels whichever turn is
-// active, so it is called only while that is known to be ours.
+// cancelRemote stops the turn if it is still running. The API cancels whichever turn is active, so
+// it is called only while the active turn is known to be this one.
 func (f *follower) cancelRemote(ctx context.Context) error {
 	if f.result.TurnID == "" || f.endedAs != "" {
 		return nil
 	}
-	// Had the stream been sound when we left it, it would have shown the turn's end.
-	streamSound := ctx.Err() != nil
+	// If ctx ended the turn, the stream was still working, and would have shown the turn's end.
+	streamWasWorking := ctx.Err() != nil
 	ctx, cancel := ForCleanup(ctx, 2*gracePeriod)
 	defer cancel()
 
 	err := f.readRecord(ctx)
-	if f.endedAs == "" && (err == nil || streamSound) {
+	if f.endedAs == "" && (err == nil || streamWasWorking) {
 		_, err = f.Client.CancelTurn(ctx, f.ChatID)
 	}
 	if err != nil && !envaiclient.IsConflict(err) {

@@ -1,4 +1,4 @@
-// Package atp speaks the Agent Team Protocol: its events, the resumable stream that carries
+// Package atp implements the Agent Team Protocol: its events, the resumable stream that carries
 // them, and one chat turn from the first ping to the terminal event.
 package atp
 
@@ -60,7 +60,7 @@ type envelope struct {
 // still has the envelope fields that could be read, so that the caller can decide whether the
 // event matters. The event keeps frame.
 func Decode(frame []byte) (Event, error) {
-	// A key that is absent leaves its invalid placeholder, which tells it from a null.
+	// Start with invalid placeholders, so that a missing key can be told from a null.
 	e := envelope{Seq: -1, TurnID: new(string), Agent: new(Agent)}
 	err := json.Unmarshal(frame, &e)
 	event := Event{Version: e.Version, ID: e.ID, Seq: max(e.Seq, 0), ChatID: e.ChatID, Agent: e.Agent, Type: e.Type, Raw: frame}

@@ -31,8 +31,8 @@ func frames(body io.Reader) iter.Seq2[[]byte, error] {
 	}
 }
 
-// wholeFrames reads on until a frame may have ended. The parser scans its buffer from the start
-// after every read, so a large frame handed over packet by packet would take quadratic time.
+// wholeFrames keeps reading until a frame may have ended. The parser scans its buffer from the
+// start after every read, so a large frame that arrives in small pieces would take quadratic time.
 type wholeFrames struct{ io.Reader }
 
 func (r wholeFrames) Read(p []byte) (n int, err error) {

@@ -67,7 +67,7 @@ type DeliveryDelivered struct {
 	DeliveryTurnID string `json:"delivery_turn_id"`
 }
 
-// LimitReached says that a spending limit stands in the way. It does not end the turn.
+// LimitReached says that a spend limit was reached. It does not end the turn.
 type LimitReached struct {
 	Reason    string     `json:"reason"`
 	Scope     string     `json:"scope"`

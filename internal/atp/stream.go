@@ -13,25 +13,25 @@ import (
 )
 
 const (
-	maxFruitlessConnections = 8
-	// healthyAfter is how long a connection that brought only pings must last to count as sound.
+	maxConnectionsWithoutProgress = 8
+	// healthyAfter is how long a connection that delivered only pings must last to count as working.
 	healthyAfter = 10 * time.Second
 )
 
-// A handler steers the stream with these.
+// An event handler returns these errors to control the stream.
 var (
 	errStop   = errors.New("stop")
 	errReplay = errors.New("connect again for a replay")
 )
 
-// dropped is a failure that another connection may get past.
-type dropped struct{ error }
+// connectionError is a failure that reconnecting may fix.
+type connectionError struct{ error }
 
-// stream is a chat's events over as many connections as it takes.
+// stream reads a chat's events, and reconnects when needed.
 //
-// Until it is anchored it passes on whatever comes, and each connection replays all that the
-// server holds: holes and restarts in a chat's past do not matter. From the anchor on it passes
-// each event once and in order, or fails.
+// The stream is anchored once the cursor is set to the turn's first event. Before that it delivers
+// every event it receives, and each connection replays all that the server has, so gaps in the
+// chat's history do not matter. After that it delivers each event once and in order, or fails.
 type stream struct {
 	client  *envaiclient.Client
 	chatID  string
@@ -39,19 +39,19 @@ type stream struct {
 
 	cursor   int64
 	cursorID string
-	jumped   bool // a jump has been seen since the cursor last moved
+	sawGap   bool // a gap in the sequence was seen since the cursor last moved
 }
 
 func (s *stream) anchored() bool { return s.cursor > 0 }
 
-func (s *stream) moveTo(event Event) { s.cursor, s.cursorID, s.jumped = event.Seq, event.ID, false }
+func (s *stream) moveTo(event Event) { s.cursor, s.cursorID, s.sawGap = event.Seq, event.ID, false }
 
 // missing asks for one replay of events that did not arrive, and fails if that did not help.
 func (s *stream) missing(what string) error {
-	if s.jumped {
+	if s.sawGap {
 		return fmt.Errorf("%s did not arrive, and the server's replay no longer has that part of the turn", what)
 	}
-	s.jumped = true
+	s.sawGap = true
 	return errReplay
 }
 
@@ -59,10 +59,10 @@ func (s *stream) missing(what string) error {
 func (s *stream) follow(ctx context.Context, handle func(Event) error) error {
 	pause := backoff.NewExponentialBackOff()
 	pause.InitialInterval, pause.Multiplier = 25*time.Millisecond, 2
-	for fruitless := 0; ; {
+	for withoutProgress := 0; ; {
 		cursor, began := s.cursor, time.Now()
 		err := s.connect(ctx, handle)
-		var drop dropped
+		var drop connectionError
 		switch {
 		case errors.Is(err, errStop):
 			return nil
@@ -73,11 +73,11 @@ func (s *stream) follow(ctx context.Context, handle func(Event) error) error {
 		case !errors.As(err, &drop):
 			return err
 		case s.cursor != cursor, time.Since(began) > healthyAfter:
-			fruitless = 0
+			withoutProgress = 0
 			pause.Reset()
 		}
-		if fruitless++; fruitless == maxFruitlessConnections {
-			return fmt.Errorf("lost the event stream before the turn ended, and %d connections in a row brought nothing new: %w", fruitless, err)
+		if withoutProgress++; withoutProgress == maxConnectionsWithoutProgress {
+			return fmt.Errorf("lost the event stream before the turn ended, and %d connections in a row brought nothing new: %w", withoutProgress, err)
 		}
 		select {
 		case <-ctx.Done():
@@ -87,13 +87,13 @@ func (s *stream) follow(ctx context.Context, handle func(Event) error) error {
 }
 
 func (s *stream) connect(ctx context.Context, handle func(Event) error) error {
-	ctx, hangUp := context.WithCancelCause(ctx)
-	defer hangUp(nil)
+	ctx, disconnect := context.WithCancelCause(ctx)
+	defer disconnect(nil)
 
 	// Asking for the cursor's own event again shows whether the numbering is still the same.
 	body, err := s.client.OpenEvents(ctx, s.chatID, max(s.cursor-1, 0))
 	if envaiclient.IsTransient(err) {
-		return dropped{err}
+		return connectionError{err}
 	}
 	if err != nil {
 		return err
@@ -101,25 +101,25 @@ func (s *stream) connect(ctx context.Context, handle func(Event) error) error {
 	defer func() { _ = body.Close() }()
 
 	silent := fmt.Errorf("the server sent nothing for %s", s.silence)
-	watchdog := time.AfterFunc(s.silence, func() { hangUp(silent) })
+	watchdog := time.AfterFunc(s.silence, func() { disconnect(silent) })
 	defer watchdog.Stop()
-	for frame, err := range frames(watched{body, watchdog, s.silence}) {
+	for frame, err := range frames(watchdogReader{body, watchdog, s.silence}) {
 		switch {
 		case errors.Is(context.Cause(ctx), silent):
-			s.silence *= 2 // no contract says how far apart pings are
-			return dropped{silent}
+			s.silence *= 2 // the API contract does not say how often pings come
+			return connectionError{silent}
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case errors.Is(err, errFrameTooLarge):
 			return err
 		case err != nil:
-			return dropped{err}
+			return connectionError{err}
 		}
 		if err := s.deliver(frame, handle); err != nil {
 			return err
 		}
 	}
-	return dropped{errors.New("the server closed the stream")}
+	return connectionError{errors.New("the server closed the stream")}
 }
 
 func (s *stream) deliver(frame []byte, handle func(Event) error) error {
@@ -142,14 +142,14 @@ func (s *stream) deliver(frame []byte, handle func(Event) error) error {
 	return handle(event)
 }
 
-// watched runs a watchdog while it waits for the server, but not while its reader is busy.
-type watched struct {
+// watchdogReader runs a timer while it waits for the server, but not while the caller handles an event.
+type watchdogReader struct {
 	body     io.Reader
 	watchdog *time.Timer
 	limit    time.Duration
 }
 
-func (w watched) Read(p []byte) (int, error) {
+func (w watchdogReader) Read(p []byte) (int, error) {
 	w.watchdog.Reset(w.limit)
 	defer w.watchdog.Stop()
 	return w.body.Read(p)

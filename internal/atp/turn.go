@@ -17,9 +17,10 @@ const (
 	defaultQuiet   = time.Second
 )
 
-// Observer hears of one turn, on the goroutine that runs it. An error ends the turn.
+// Observer receives the events of one turn, on the goroutine that runs it. An error ends the turn.
 type Observer interface {
-	// Accepted comes first. A joined turn is one that an earlier send of the same key began.
+	// Accepted is called first. joined is set if an earlier message with the same idempotency key
+	// started the turn.
 	Accepted(turnID string, joined bool)
 	// Event gets each event of the turn once, in order. Data is nil if the event is malformed
 	// and the turn's result does not depend on it.
@@ -45,7 +46,7 @@ type Turn struct {
 // Result is a turn that was followed to its end.
 type Result struct {
 	TurnID string
-	Text   string // the orchestrator's
+	Text   string // the orchestrator's answer
 	Totals Totals
 	// Latency is the time from sending the message to the end of the turn.
 	Latency time.Duration
@@ -84,15 +85,15 @@ type follower struct {
 	earlier   map[string]bool // turns seen before the send
 	sent      bool
 	sentAt    time.Time
-	lostReply error // the send's, if it may have started a turn
+	lostReply error // the error of the send, if it may have started a turn
 
 	catchingUp bool // replaying a joined turn, whose requests may have been answered long ago
 	unanswered []*ToolRequest
 
 	modelConfirmed bool // the orchestrator started on the model that the message chose
 
-	lastNews time.Time
-	endedAs  string // the status in the turn's record, once that says it is over
+	lastEventAt time.Time
+	endedAs     string // the status in the turn's record, once that says it is over
 }
 
 func (f *follower) handle(ctx context.Context, event Event) error {
@@ -123,7 +124,7 @@ func (f *follower) handle(ctx context.Context, event Event) error {
 		}
 		f.stream.moveTo(event)
 	}
-	f.lastNews = time.Now()
+	f.lastEventAt = time.Now()
 	if err := f.Observer.Event(event); err != nil {
 		return err
 	}
@@ -142,26 +143,26 @@ func (f *follower) onPing(ctx context.Context) error {
 			}
 		}
 	}
-	if time.Since(f.lastNews) < cmp.Or(f.Quiet, defaultQuiet) {
+	if time.Since(f.lastEventAt) < cmp.Or(f.Quiet, defaultQuiet) {
 		return nil
 	}
-	defer func() { f.lastNews = time.Now() }()
+	defer func() { f.lastEventAt = time.Now() }()
 	return f.onQuiet(ctx)
 }
 
 func (f *follower) send(ctx context.Context) error {
-	// Without the reply there would be no telling which turn to cancel.
+	// Wait for the reply even after an interrupt, because it names the turn to cancel.
 	ctx, cancel := WithGrace(ctx)
 	defer cancel()
 	f.sentAt = time.Now()
 	turnID, err := f.Client.SendMessage(ctx, f.ChatID, f.Message)
-	f.sent, f.lastNews = true, time.Now()
+	f.sent, f.lastEventAt = true, time.Now()
 	if envaiclient.IsOutcomeUnknown(err) {
 		f.lostReply = err
 		return nil
 	}
 	if err != nil {
-		f.result.TurnID = turnID // set if a turn started all the same, which must be cancelled
+		f.result.TurnID = turnID // set if a turn started despite the error, so that it is cancelled
 		return err
 	}
 	f.accept(turnID)
@@ -176,9 +177,10 @@ func (f *follower) accept(turnID string) {
 	f.Observer.Accepted(turnID, f.catchingUp)
 }
 
-// onQuiet deals with what pings alone cannot show. The newest events may have been dropped,
-// which calls for a replay; or the server has lost them, which only the turn's record reveals.
-// The record can run ahead of the stream, so it counts only after one more quiet spell.
+// onQuiet is called when only pings have arrived for a while. The newest events may have been
+// dropped, so it asks for a replay. The server may also have lost them, which only the turn's
+// completion record shows. That record can be ahead of the stream, so it is trusted only after one
+// more quiet period.
 func (f *follower) onQuiet(ctx context.Context) error {
 	switch {
 	case f.result.TurnID == "":
@@ -188,7 +190,7 @@ func (f *follower) onQuiet(ctx context.Context) error {
 	case f.endedAs != "":
 		return fmt.Errorf("the turn is over (recorded as %s), but its terminal event is in neither the stream nor the replay", f.endedAs)
 	}
-	_ = f.readRecord(ctx) // if it cannot be read now, the next quiet spell tries again
+	_ = f.readRecord(ctx) // if this fails, the next quiet period tries again
 	return errReplay
 }
 

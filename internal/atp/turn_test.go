@@ -29,7 +29,7 @@ type gateway struct {
 	connections, sends, cancels atomic.Int64
 }
 
-const hangUp = "hang up"
+const disconnect = "hang up"
 
 func wire(eventType, members string, seq int) string {
 	return "data: " + frameOf(eventType, cmp.Or(members, samples[eventType]), seq) + "\n\n"
@@ -72,7 +72,7 @@ func (g *gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (g *gateway) stream(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, text := range g.scripts[min(int(g.connections.Add(1)), len(g.scripts))-1] {
-		if text == hangUp {
+		if text == disconnect {
 			return
 		}
 		_, _ = io.WriteString(w, text)
@@ -136,7 +136,7 @@ func TestTurn(t *testing.T) {
 			text:    "ab",
 		},
 		"a restart that overtakes the cursor while we are away": {
-			gateway: &gateway{record: "running", scripts: [][]string{{ping, started(1), says("a", 2), hangUp}, {renumbered(says("y", 2)), says("z", 3), completed(4)}}},
+			gateway: &gateway{record: "running", scripts: [][]string{{ping, started(1), says("a", 2), disconnect}, {renumbered(says("y", 2)), says("z", 3), completed(4)}}},
 			err:     "restarted", cancels: 1,
 		},
 		"the whole text replaces the pieces, and unknown types count": {
@@ -223,9 +223,9 @@ func TestTurn(t *testing.T) {
 
 func TestNothingIsSentWithoutAPing(t *testing.T) {
 	t.Parallel()
-	g := &gateway{scripts: [][]string{{otherTurn(started(1)), hangUp}}}
+	g := &gateway{scripts: [][]string{{otherTurn(started(1)), disconnect}}}
 	_, err := g.turn(t, &recorder{}).Run(t.Context())
-	if err == nil || g.sends.Load() != 0 || g.connections.Load() != maxFruitlessConnections {
+	if err == nil || g.sends.Load() != 0 || g.connections.Load() != maxConnectionsWithoutProgress {
 		t.Errorf("%d connections and %d sends gave %v", g.connections.Load(), g.sends.Load(), err)
 	}
 }

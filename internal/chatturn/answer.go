@@ -37,7 +37,8 @@ func (p *answerPrinter) write(piece string) {
 	}
 }
 
-// finish prints what the pieces lacked of the whole text, or all of it if they said otherwise.
+// finish prints the part of the final text that was not streamed. If the streamed text was
+// different, it calls onRewrite and prints all of the final text.
 func (p *answerPrinter) finish(whole string, onRewrite func()) {
 	rest, continues := strings.CutPrefix(whole, p.streamed.String())
 	switch {

@@ -101,7 +101,7 @@ func (c *Chat) upload(ctx context.Context, upload envaiclient.Upload, keyPrefix 
 		switch conversion := attachment.Conversion; {
 		case attachment.Lifecycle == "ready" && (conversion.Status == "not_required" || conversion.Status == "completed"):
 			return id, nil
-		case conversion.Status == "failed" && !conversion.Recoverable:
+		case conversion.Failed():
 			return "", fmt.Errorf("the server could not convert it: %s", client.Printable(cmp.Or(conversion.ErrorCode, "no reason given")))
 		case attachment.Lifecycle == "deleting" || attachment.Lifecycle == "deleted":
 			return "", errors.New("the server has deleted it")

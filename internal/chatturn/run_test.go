@@ -19,10 +19,10 @@ import (
 
 func TestATurnOnEveryServer(t *testing.T) {
 	for name, options := range map[string]sandbox.Options{
-		"current":                  {},
-		"current with quirks":      {Quirks: sandbox.AllQuirks()},
-		"65-operation":             {Generation: sandbox.Older},
-		"65-operation with quirks": {Generation: sandbox.Older, Quirks: sandbox.AllQuirks()},
+		"current":               {},
+		"current with quirks":   {Quirks: sandbox.AllQuirks()},
+		"older API":             {Generation: sandbox.Older},
+		"older API with quirks": {Generation: sandbox.Older, Quirks: sandbox.AllQuirks()},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -8,12 +8,12 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 )
 
-// ErrCannotDeleteChats means that a scratch chat would stay for good. The caller adds its own
-// advice on how to accept that.
+// ErrCannotDeleteChats means that a scratch chat could never be deleted. The caller adds advice on
+// how to accept that.
 var ErrCannotDeleteChats = errors.New("this server has the older API (without projects), which cannot delete a chat, " +
 	"and a team with chats cannot be deleted either")
 
-// Needs lists what a caller will ask of the server that not every server can do.
+// Needs lists the optional server features that a caller will use.
 type Needs struct {
 	DeleteChat     bool
 	Model          bool
@@ -23,9 +23,9 @@ type Needs struct {
 	Judge          bool
 }
 
-// UnsupportedError is a need that the server cannot meet.
+// UnsupportedError means that the server lacks a feature in [Needs].
 type UnsupportedError struct {
-	// Argument is the argument of envai_chat_turn that has the need.
+	// Argument is the argument of envai_chat_turn that needs the feature.
 	Argument string
 	Err      error
 }
@@ -62,7 +62,7 @@ func CheckServer(ctx context.Context, client *envaiclient.Client, needs Needs) e
 	return nil
 }
 
-// checkUnlisted checks the needs for which no server lists a feature.
+// checkUnlisted checks the features that have no flag in the server's capabilities.
 func checkUnlisted(ctx context.Context, client *envaiclient.Client, needs Needs) error {
 	if needs.Model {
 		if err := client.CheckTurnModel(ctx); envaiclient.IsUnsupported(err) {

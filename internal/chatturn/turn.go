@@ -77,7 +77,7 @@ func (t Turn) withTimeout(ctx context.Context) (context.Context, context.CancelC
 	}
 }
 
-// prepare checks all that needs no chat. The caller closes the watcher's transcript.
+// prepare makes every check that needs no chat. The caller closes the watcher's transcript.
 func (r *Runner) prepare(ctx context.Context, turn Turn, abort func(error)) (*watcher, error) {
 	err := CheckAttachments(turn.Attachments)
 	if err != nil {

@@ -46,7 +46,7 @@ func (w *watcher) status(format string, values ...any) {
 	}
 }
 
-// note is a status line in its place among the lines of the answer.
+// note prints a status line, after any pending text of the answer.
 func (w *watcher) note(format string, values ...any) {
 	w.answer.flush()
 	w.status(format, values...)

@@ -44,7 +44,7 @@ func TestAccMistakesAreCaughtByValidate(t *testing.T) {
 		}`, absentULID))
 	result := cli.Run("validate").Expect(t, 1,
 		"No attribute specified when one (and only one)", "2 attributes specified when one (and only one)",
-		"not the id of an envai_tool", "empty or only white space", `the server takes no ".."`, `got: "cancelled"`,
+		"not the id of an envai_tool", "empty or only white space", `the server does not accept ".."`, `got: "cancelled"`,
 		"Invalid RFC3339", `"2027-02-30" is not a date`, "days_91", "A report covers 1 to 90 days")
 	if result.Contains("days_90") || len(env.Sandbox.Requests()) != 0 {
 		t.Errorf("validate refused 90 days, or sent %d requests", len(env.Sandbox.Requests()))

@@ -7,12 +7,12 @@ import (
 	"terraform-provider-envai/internal/rules"
 )
 
-// agentKeys are those that a Markdown agent and a manifest's have in common.
+// agentKeys are the keys that an agent has both in Markdown and in a manifest.
 var agentKeys = []string{
 	"name", "mode", "description", "model", "permissions", "config", "can_write_knowledge", "can_write_skills",
 }
 
-// agentSettings reads agentKeys, less the name, which only a manifest requires.
+// agentSettings reads all of agentKeys except the name, which only a manifest requires.
 func agentSettings(entry document.Field) Agent {
 	agent := Agent{
 		Description:       entry.Get("description").OptionalText(rules.MaxDescriptionLength),

@@ -1,9 +1,8 @@
-// Package definitions reads the files that Envai's SDKs sync from: Markdown
-// agents and manifest.json. It checks a set of them offline and gives the hash
-// that the SDKs give it.
+// Package definitions reads the files that Envai's SDKs sync from: Markdown agents and
+// manifest.json. It validates them offline, and computes the same hash as the SDKs.
 //
-// Where the SDKs differ, it accepts what any of PHP, Python and TypeScript
-// accepts, hashes by the majority reading, and refuses an unknown key by name.
+// Where the PHP, Python and TypeScript SDKs differ, it accepts what any of them accepts, and hashes
+// as most of them do. It refuses unknown keys.
 package definitions
 
 import (
@@ -77,7 +76,7 @@ func ParseAgent(markdown string) (Agent, error) {
 func Compile(manifest *string, markdown map[string]string) (Set, error) {
 	r := reader{
 		set:   Set{Tools: map[string]Tool{}, Agents: map[string]Agent{}, Teams: map[string]Team{}},
-		names: map[claim]string{},
+		names: map[nameKey]string{},
 	}
 	tools, agents, teams := r.manifest(manifest)
 
@@ -110,18 +109,18 @@ func Compile(manifest *string, markdown map[string]string) (Set, error) {
 type reader struct {
 	set    Set
 	faults document.FaultsError
-	names  map[claim]string // where each name was first used
-	// toolsKnown is false when there is no list of tools to hold references
-	// against: for a lone agent, or after a fault that hides the list.
+	names  map[nameKey]string // where each name was first used
+	// toolsKnown is false if tool references cannot be checked: when a single agent is parsed, or
+	// when the manifest's tools could not be read.
 	toolsKnown  bool
 	agentsKnown bool
 }
 
-type claim struct{ kind, name string }
+type nameKey struct{ kind, name string }
 
-// claimName reports a name that the server would find taken.
-func (r *reader) claimName(kind, name string, at document.Field) {
-	key := claim{kind, rules.CleanText(name)}
+// checkNameUnique records a name, and reports a fault if another definition of this kind has it.
+func (r *reader) checkNameUnique(kind, name string, at document.Field) {
+	key := nameKey{kind, rules.CleanText(name)}
 	if key.name == "" {
 		return
 	}

@@ -24,7 +24,7 @@ func decodeFrontMatter(file document.Field, text string) (document.Field, bool) 
 		file.AtLine(root.Line).Faultf("the front matter must be lines of key: value")
 		return file, false
 	}
-	// Python's YAML reads yes and no as booleans. Here nothing else would do.
+	// Python's YAML parser reads yes and no as booleans. Accept them for the keys that must be booleans.
 	for i := 0; i < len(root.Content); i += 2 {
 		var flag bool
 		key, value := root.Content[i], root.Content[i+1]

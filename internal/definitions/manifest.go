@@ -21,7 +21,7 @@ func (r *reader) manifest(text *string) (tools, agents, teams document.Field) {
 	root := r.faults.Root(manifestFile)
 	readable := true
 	if text != nil && rules.CleanText(*text) == "" {
-		// Read as no manifest, a truncated file would destroy every tool and team.
+		// If an empty file counted as no manifest, a truncated file would destroy every tool and team.
 		root.Faultf(`the file is empty; a manifest with no definitions is {"format_version": %q}`, formatVersion)
 		readable = false
 	} else if text != nil {
@@ -91,7 +91,7 @@ func toolSchema(parameters document.Field) string {
 	return schema
 }
 
-// toolTimeout clamps, as the SDKs do, so that an adopted tool needs no write.
+// toolTimeout clamps the timeout to its limits, as the SDKs do, so that an imported tool needs no update.
 func toolTimeout(timeout document.Field) int64 {
 	seconds, ok := timeout.Number()
 	if timeout.Value == nil {
@@ -110,7 +110,7 @@ func (r *reader) manifestAgent(entry document.Field) Agent {
 	}
 	agent := agentSettings(entry)
 	agent.Name = entry.Get("name").Text(rules.MaxNameLength)
-	r.claimName("agent", agent.Name, entry.Get("name"))
+	r.checkNameUnique("agent", agent.Name, entry.Get("name"))
 	agent.SystemPrompt = entry.Get("system_prompt").Text(document.Unlimited)
 	agent.ServerTools = manifestToolList(entry.Get("tools_enabled"), toolNames)
 	agent.ClientTools = manifestToolList(entry.Get("external_tools_enabled"), r.clientToolNames)
@@ -142,7 +142,7 @@ func (r *reader) team(entry document.Field) Team {
 		OrchestratorKey: r.agentKey(entry.Get("orchestrator_id"), rules.ModePrimary),
 		Members:         []Member{},
 	}
-	r.claimName("team", team.Name, entry.Get("name"))
+	r.checkNameUnique("team", team.Name, entry.Get("name"))
 
 	seen := map[string]bool{}
 	for _, member := range entry.Get("members").Items() {

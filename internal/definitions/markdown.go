@@ -31,9 +31,9 @@ func (r *reader) addMarkdownAgent(key, text string, agents document.Field) {
 			name.Set(key)
 			agent.Name = name.OptionalText(rules.MaxNameLength)
 		}
-		r.claimName("agent", agent.Name, name)
+		r.checkNameUnique("agent", agent.Name, name)
 	}
-	r.set.Agents[key] = agent // even a broken one, so that its teams are not blamed
+	r.set.Agents[key] = agent // even an invalid one, so that its teams report no extra faults
 	agents.Get(key).Set(entry.Value)
 }
 
@@ -96,8 +96,8 @@ func SplitMarkdown(text string) (frontMatter, body string, err error) {
 	return frontMatter, body, r.faults.Err()
 }
 
-// splitMarkdown cuts a file at its second fence. The front matter keeps the
-// first, which is YAML too, so that its lines are the file's.
+// splitMarkdown cuts a file at its second line of ---. The front matter keeps the first one, which
+// is valid YAML, so that its line numbers match the file's.
 func splitMarkdown(file document.Field, text string) (frontMatter, body string, ok bool) {
 	if len(text) > MaxMarkdownBytes {
 		file.Faultf("the file has %d bytes, and the limit is %d", len(text), MaxMarkdownBytes)

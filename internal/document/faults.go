@@ -69,7 +69,7 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
-// Bare is Quote without the marks, for a key in a path or a file's name.
+// Bare is like Quote, but leaves out the quotation marks if the text needs no escaping.
 func Bare(text string) string {
 	if quoted := Quote(text); text == "" || len(quoted) != len(text)+2 {
 		return quoted

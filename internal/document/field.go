@@ -27,7 +27,7 @@ type Field struct {
 	Parent *Field
 
 	key    string
-	place  *place // nil where the path alone finds a value
+	place  *place // nil if line numbers are not known
 	file   string
 	faults *FaultsError
 }
@@ -94,7 +94,7 @@ func (f Field) Location() string {
 	return fmt.Sprintf("%s (%s)", f.file, f.path())
 }
 
-// Faultf records a fault whose cause reads on from the field's path.
+// Faultf records a fault. The message starts with the field's path, and format continues that sentence.
 func (f Field) Faultf(format string, args ...any) {
 	file, line := f.Position()
 	*f.faults = append(*f.faults, Fault{file, line, strings.TrimSpace(f.path() + " " + fmt.Sprintf(format, args...))})

@@ -21,8 +21,8 @@ import (
 type Limits struct {
 	// Subject names the document in a fault, such as "the front matter".
 	Subject string
-	// MaxAliasGrowth is a ratio to the document's own size, so that many small
-	// files cannot add up to a bomb.
+	// MaxAliasGrowth is a multiple of the document's own size, so that many small files cannot
+	// together expand to a huge size.
 	MaxAliasGrowth   int
 	MaxExpandedBytes int
 }
@@ -53,10 +53,10 @@ func (f Field) ParseYAML(text string) *yaml.Node {
 	return root
 }
 
-// Decode returns the field with the JSON values that root stands for, and their
-// lines. Aliases share the value of their anchor. yaml.Unmarshal would round big integers and turn dates into times. The
-// text that root was parsed from had size bytes. The result is false if the
-// document is past a limit.
+// Decode converts root to JSON values with line numbers, and returns them as the field's value.
+// yaml.Unmarshal is not used, because it would round big integers and turn dates into times. size
+// is the length of the parsed text in bytes. The second result is false if the document exceeds a
+// limit.
 func (f Field) Decode(root *yaml.Node, size int, limits Limits) (Field, bool) {
 	decoder := yamlDecoder{file: f, limits: limits, budget: min(limits.MaxAliasGrowth*(size+1), limits.MaxExpandedBytes)}
 	decoder.anchors = map[*yaml.Node]*anchor{}
@@ -82,8 +82,8 @@ func parseYAML(text string) (*yaml.Node, error) {
 	}
 }
 
-// firstLineWith finds the line that brings an error about. The library's own
-// Number is often where the enclosing block starts, or is missing.
+// firstLineWith finds the line that causes an error. The line number that the library reports is
+// often where the enclosing block starts, or is missing.
 func firstLineWith(err error, text string) int {
 	lines := strings.SplitAfter(text, "\n")
 	return sort.Search(len(lines), func(count int) bool {
@@ -135,7 +135,7 @@ func (d *yamlDecoder) decode(node *yaml.Node, depth int) (any, *place) {
 	return value, at
 }
 
-// alias shares the anchor's value, so that a bomb is refused without being built.
+// alias shares the anchor's value, so that a huge expansion is refused without being built.
 func (d *yamlDecoder) alias(node *yaml.Node, depth int) (any, *place) {
 	target, decoded := d.anchors[node.Alias]
 	if !decoded { // the anchor is on a key
@@ -265,7 +265,7 @@ func scalar(node *yaml.Node) (any, error) {
 	return nil, fmt.Errorf("has the tag %s, which JSON has no value for; put text that starts with ! in quotes", Bare(node.Tag))
 }
 
-// Number spells a YAML number as JSON does, with the digits it was given.
+// number converts a YAML number to JSON, and keeps all of its digits.
 func number(text string) (json.Number, error) {
 	if leadingZero.MatchString(text) {
 		return "", errors.New("is octal to some readers and decimal to others; drop the leading zero, or put it in quotes")

@@ -25,9 +25,9 @@ type Agent struct {
 	UpdatedAt            time.Time       `json:"updated_at"`
 }
 
-func (a Agent) complete() bool { return a.ID != "" }
+func (a Agent) hasRequiredFields() bool { return a.ID != "" }
 
-// AgentFields is what can be written to an agent.
+// AgentFields holds the writable fields of an agent.
 type AgentFields struct {
 	Name                 *string         `json:"name,omitempty"`
 	Mode                 *string         `json:"mode,omitempty"`
@@ -41,8 +41,8 @@ type AgentFields struct {
 	CanWriteKnowledge    *bool           `json:"can_write_knowledge,omitempty"`
 	CanWriteSkills       *bool           `json:"can_write_skills,omitempty"`
 
-	// StoredTools is what the agent has now. A tool list is replaced whole, so
-	// without this an update erases the extra keys of the tools that stay.
+	// StoredTools holds the agent's current tool lists. An update replaces a whole list, so without
+	// this it would erase the extra keys of the tools that stay.
 	StoredTools ToolReferences `json:"-"`
 }
 
@@ -59,24 +59,24 @@ func (f AgentFields) body() any {
 	}
 }
 
-// ListAgents returns every agent, whole.
+// ListAgents returns every agent, with all of its fields.
 func (c *Client) ListAgents(ctx context.Context) ([]Agent, error) {
-	return list[Agent](ctx, c, c.call("listAgents", "GET /agents"))
+	return callForList[Agent](ctx, c, c.call("listAgents", "GET /agents"))
 }
 
 // GetAgent returns one agent.
 func (c *Client) GetAgent(ctx context.Context, id string) (Agent, error) {
-	return one[Agent](ctx, c, c.call("getAgent", "GET /agents/{}", id))
+	return callForObject[Agent](ctx, c, c.call("getAgent", "GET /agents/{}", id))
 }
 
 // CreateAgent makes an agent.
 func (c *Client) CreateAgent(ctx context.Context, fields AgentFields) (Agent, error) {
-	return one[Agent](ctx, c, c.call("createAgent", "POST /agents").json(fields.body()))
+	return callForObject[Agent](ctx, c, c.call("createAgent", "POST /agents").json(fields.body()))
 }
 
 // UpdateAgent changes the fields that are set.
 func (c *Client) UpdateAgent(ctx context.Context, id string, fields AgentFields) (Agent, error) {
-	return one[Agent](ctx, c, c.call("updateAgent", "PUT /agents/{}", id).json(fields.body()))
+	return callForObject[Agent](ctx, c, c.call("updateAgent", "PUT /agents/{}", id).json(fields.body()))
 }
 
 // DeleteAgent deletes an agent. The server refuses while it orchestrates a team.

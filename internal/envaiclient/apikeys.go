@@ -15,7 +15,7 @@ type APIKey struct {
 	ID     string   `json:"id"`
 	Name   string   `json:"name"`
 	Scopes []string `json:"scopes"`
-	// Token is given once, by CreateAPIKey.
+	// Token is set only in the reply to CreateAPIKey.
 	Token string `json:"token"`
 	// ExpiresAt is nil for a key that never expires.
 	ExpiresAt *time.Time `json:"expires_at"`
@@ -25,11 +25,11 @@ type APIKey struct {
 	SpendLimit *SpendLimit `json:"-"`
 }
 
-func (k APIKey) complete() bool { return k.ID != "" }
+func (k APIKey) hasRequiredFields() bool { return k.ID != "" }
 
 type newAPIKey struct{ APIKey }
 
-func (k newAPIKey) complete() bool { return k.ID != "" && k.Token != "" }
+func (k newAPIKey) hasRequiredFields() bool { return k.ID != "" && k.Token != "" }
 
 // APIKeyFields describes a key to make.
 type APIKeyFields struct {
@@ -42,7 +42,7 @@ type APIKeyFields struct {
 
 // ListAPIKeys returns every key, without tokens.
 func (c *Client) ListAPIKeys(ctx context.Context) ([]APIKey, error) {
-	return list[APIKey](ctx, c, c.call("listApiKeys", "GET /api-keys").as(keyManager))
+	return callForList[APIKey](ctx, c, c.call("listApiKeys", "GET /api-keys").as(keyManager))
 }
 
 // CreateAPIKey makes a key and returns it with its token.
@@ -54,26 +54,26 @@ func (c *Client) CreateAPIKey(ctx context.Context, fields APIKeyFields) (APIKey,
 	if fields.SpendLimit != nil {
 		r.currentOnly(keySpendLimits)
 	}
-	key, err := one[newAPIKey](ctx, c, r)
+	key, err := callForObject[newAPIKey](ctx, c, r)
 	c.secrets.add(key.Token)
 	return key.APIKey, err
 }
 
-// RevokeAPIKey ends a key's use at once.
+// RevokeAPIKey revokes a key. It stops working immediately.
 func (c *Client) RevokeAPIKey(ctx context.Context, id string) error {
 	return c.noContent(ctx, c.call("deleteApiKey", "DELETE /api-keys/{}", id).as(keyManager))
 }
 
-// GetAPIKeySpendLimit returns a key's cap. Its Amount is nil if none is set.
+// GetAPIKeySpendLimit returns a key's spend limit. Its Amount is nil if none is set.
 func (c *Client) GetAPIKeySpendLimit(ctx context.Context, id string) (SpendLimitStatus, error) {
 	r := c.call("getApiKeySpendLimit", "GET /api-keys/{}/spend-limit", id)
-	return one[SpendLimitStatus](ctx, c, r.as(keyManager).currentOnly(keySpendLimits))
+	return callForObject[SpendLimitStatus](ctx, c, r.as(keyManager).currentOnly(keySpendLimits))
 }
 
-// SetAPIKeySpendLimit replaces a key's cap. The zero limit lifts it.
+// SetAPIKeySpendLimit replaces a key's spend limit. The zero value removes the limit.
 func (c *Client) SetAPIKeySpendLimit(ctx context.Context, id string, limit SpendLimit) (SpendLimitStatus, error) {
 	r := c.call("updateApiKeySpendLimit", "PUT /api-keys/{}/spend-limit", id).json(limit)
-	return one[SpendLimitStatus](ctx, c, r.as(keyManager).currentOnly(keySpendLimits))
+	return callForObject[SpendLimitStatus](ctx, c, r.as(keyManager).currentOnly(keySpendLimits))
 }
 
 // AcceptsKey reports whether the server accepts token as an API key. Only

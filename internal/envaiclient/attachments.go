@@ -14,7 +14,7 @@ type Attachment struct {
 	OriginalName string `json:"original_name"`
 	MIMEType     string `json:"mime_type"`
 	ByteSize     int64  `json:"byte_size"`
-	// Lifecycle goes staging, uploaded, ready, deleting, deleted.
+	// Lifecycle is one of these, in order: staging, uploaded, ready, deleting, deleted.
 	Lifecycle  string     `json:"lifecycle"`
 	Revision   int64      `json:"revision"`
 	Conversion Conversion `json:"conversion"`
@@ -27,46 +27,46 @@ type Attachment struct {
 	UsageCost  *UsageCost `json:"usage_cost"`
 }
 
-func (a Attachment) complete() bool { return a.ID != "" }
+func (a Attachment) hasRequiredFields() bool { return a.ID != "" }
 
 type attachmentList struct {
 	Attachments items[Attachment] `json:"attachments"`
 }
 
-func (l attachmentList) complete() bool { return l.Attachments.complete() }
+func (l attachmentList) hasRequiredFields() bool { return l.Attachments.hasRequiredFields() }
 
 func (c *Client) attachmentCall(ctx context.Context, operation, route string, ids ...string) *request {
-	r := c.call(operation, route, ids...).negotiated()
+	r := c.call(operation, route, ids...).withContractVersion()
 	return r.refuse(c.requireFeature(ctx, "chat_attachments", "chat attachments"))
 }
 
-// UploadAttachment sends a file, again under the same key if the reply is lost.
+// UploadAttachment uploads a file. If the reply is lost, it retries with the same idempotency key.
 func (c *Client) UploadAttachment(ctx context.Context, workspaceID, chatID string, file Upload, idempotencyKey string) (Attachment, error) {
 	r := c.attachmentCall(ctx, "uploadChatAttachment", "POST /workspaces/{}/chats/{}/attachments", workspaceID, chatID)
 	r.refuse(c.requireFeature(ctx, "chat_attachment_originals", "uploading chat attachments"))
-	return one[Attachment](ctx, c, r.resentUnder(idempotencyKey).multipart(nil, "file", file))
+	return callForObject[Attachment](ctx, c, r.retryableWithKey(idempotencyKey).multipart(nil, "file", file))
 }
 
 // ListAttachments returns a chat's attachments.
 func (c *Client) ListAttachments(ctx context.Context, workspaceID, chatID string) ([]Attachment, error) {
-	reply, err := one[attachmentList](ctx, c, c.attachmentCall(ctx, "listChatAttachments", "GET /workspaces/{}/chats/{}/attachments", workspaceID, chatID))
+	reply, err := callForObject[attachmentList](ctx, c, c.attachmentCall(ctx, "listChatAttachments", "GET /workspaces/{}/chats/{}/attachments", workspaceID, chatID))
 	return reply.Attachments, err
 }
 
 // GetAttachment returns one attachment.
 func (c *Client) GetAttachment(ctx context.Context, workspaceID, chatID, id string) (Attachment, error) {
-	return one[Attachment](ctx, c, c.attachmentCall(ctx, "getChatAttachment", "GET /workspaces/{}/chats/{}/attachments/{}", workspaceID, chatID, id))
+	return callForObject[Attachment](ctx, c, c.attachmentCall(ctx, "getChatAttachment", "GET /workspaces/{}/chats/{}/attachments/{}", workspaceID, chatID, id))
 }
 
 // DeleteAttachment starts to delete an attachment.
 func (c *Client) DeleteAttachment(ctx context.Context, workspaceID, chatID, id string) (Attachment, error) {
-	return one[Attachment](ctx, c, c.attachmentCall(ctx, "deleteChatAttachment", "DELETE /workspaces/{}/chats/{}/attachments/{}", workspaceID, chatID, id))
+	return callForObject[Attachment](ctx, c, c.attachmentCall(ctx, "deleteChatAttachment", "DELETE /workspaces/{}/chats/{}/attachments/{}", workspaceID, chatID, id))
 }
 
 // RetryAttachment converts an attachment again after a failure.
 func (c *Client) RetryAttachment(ctx context.Context, workspaceID, chatID, id, idempotencyKey string) (Attachment, error) {
 	r := c.attachmentCall(ctx, "retryChatAttachment", "POST /workspaces/{}/chats/{}/attachments/{}/retry", workspaceID, chatID, id)
-	return one[Attachment](ctx, c, r.resentUnder(idempotencyKey))
+	return callForObject[Attachment](ctx, c, r.retryableWithKey(idempotencyKey))
 }
 
 // DownloadAttachment returns an attachment's bytes, of kind "original" or "derived".

@@ -130,7 +130,7 @@ func (b *breaker) endProbe() {
 	b.notify()
 }
 
-// record takes the result of an attempt, which is nil for a success.
+// record counts the result of an attempt. For a success, failure is nil.
 func (b *breaker) record(r *request, failure *APIError, isProbe bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Capabilities is what the gateway says it can do. Its lists are open.
+// Capabilities lists what the gateway supports. Newer servers may add values to these lists.
 type Capabilities struct {
 	ProtocolVersion           int64    `json:"protocol_version"`
 	ContractVersion           int64    `json:"contract_version"`
@@ -17,14 +17,14 @@ type Capabilities struct {
 	Features                  []string `json:"features"`
 }
 
-func (c Capabilities) complete() bool { return c.ProtocolVersion != 0 }
+func (c Capabilities) hasRequiredFields() bool { return c.ProtocolVersion != 0 }
 
 // Capabilities asks the gateway what it supports.
 func (c *Client) Capabilities(ctx context.Context) (Capabilities, error) {
-	return bare[Capabilities](ctx, c, c.call("getCapabilities", "GET /atp/v3/capabilities").negotiated())
+	return callForUnwrapped[Capabilities](ctx, c, c.call("getCapabilities", "GET /atp/v3/capabilities").withContractVersion())
 }
 
-// requireFeature fails unless the gateway advertises flag. It asks once.
+// requireFeature fails unless the gateway advertises flag. The capabilities are cached.
 func (c *Client) requireFeature(ctx context.Context, flag, feature string) error {
 	if c.features.Load() == nil {
 		capabilities, err := c.Capabilities(ctx)
@@ -47,9 +47,9 @@ type Health struct {
 	Env       string `json:"env"`
 }
 
-func (Health) complete() bool { return true }
+func (Health) hasRequiredFields() bool { return true }
 
 // Health checks that the server is up. It sends no credential.
 func (c *Client) Health(ctx context.Context) (Health, error) {
-	return one[Health](ctx, c, c.call("healthCheck", "GET /up").as(noCredential))
+	return callForObject[Health](ctx, c, c.call("healthCheck", "GET /up").as(noCredential))
 }

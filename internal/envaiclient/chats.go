@@ -17,26 +17,26 @@ type Chat struct {
 	UpdatedAt time.Time `json:"updated_at"`
 }
 
-func (c Chat) complete() bool { return c.ID != "" }
+func (c Chat) hasRequiredFields() bool { return c.ID != "" }
 
 // ListChats returns every chat of a workspace.
 func (c *Client) ListChats(ctx context.Context, workspaceID string) ([]Chat, error) {
-	return list[Chat](ctx, c, c.call("listChats", "GET /workspaces/{}/chats", workspaceID))
+	return callForList[Chat](ctx, c, c.call("listChats", "GET /workspaces/{}/chats", workspaceID))
 }
 
 // GetChat returns one chat.
 func (c *Client) GetChat(ctx context.Context, workspaceID, id string) (Chat, error) {
-	return one[Chat](ctx, c, c.call("getChat", "GET /workspaces/{}/chats/{}", workspaceID, id))
+	return callForObject[Chat](ctx, c, c.call("getChat", "GET /workspaces/{}/chats/{}", workspaceID, id))
 }
 
 // CreateChat makes an empty chat with a team.
 func (c *Client) CreateChat(ctx context.Context, workspaceID, teamID string) (Chat, error) {
 	body := map[string]string{"team_id": teamID}
-	return one[Chat](ctx, c, c.call("createChat", "POST /workspaces/{}/chats", workspaceID).json(body))
+	return callForObject[Chat](ctx, c, c.call("createChat", "POST /workspaces/{}/chats", workspaceID).json(body))
 }
 
 // DeleteChat deletes a chat. The server refuses while a turn runs.
 func (c *Client) DeleteChat(ctx context.Context, workspaceID, id string) error {
-	_, err := one[cleanup](ctx, c, c.call("deleteChat", "DELETE /workspaces/{}/chats/{}", workspaceID, id).currentOnly("deleting a chat"))
+	_, err := callForObject[deletionReply](ctx, c, c.call("deleteChat", "DELETE /workspaces/{}/chats/{}", workspaceID, id).currentOnly("deleting a chat"))
 	return err
 }

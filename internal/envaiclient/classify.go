@@ -30,7 +30,7 @@ type classified struct {
 	RequestID string `json:"request_id"`
 }
 
-func (c classified) complete() bool { return c.Choice != "" }
+func (c classified) hasRequiredFields() bool { return c.Choice != "" }
 
 // ClassifyChoice returns the label that the model picked. The call is billed, and a lost reply
 // cannot be recovered. Check first for the feature "finite_choice_classification".
@@ -40,7 +40,7 @@ func (c *Client) ClassifyChoice(ctx context.Context, chatID string, classificati
 		RequestID string `json:"request_id"`
 		Classification
 	}{requestID, classification}
-	reply, err := bare[classified](ctx, c, c.chatCall("classifyChoice", "classify-choice", chatID).withNativeTasks().json(body))
+	reply, err := callForUnwrapped[classified](ctx, c, c.chatCall("classifyChoice", "classify-choice", chatID).withNativeTasks().json(body))
 	switch {
 	case err != nil:
 		return "", err
@@ -67,7 +67,7 @@ func (c *Client) RequireFeature(ctx context.Context, flag, description string) e
 		return err
 	}
 	// A server may list some features only to a client that asks for the extension.
-	extended, extendedErr := bare[Capabilities](ctx, c, c.call("getCapabilities", "GET /atp/v3/capabilities").negotiated().withNativeTasks())
+	extended, extendedErr := callForUnwrapped[Capabilities](ctx, c, c.call("getCapabilities", "GET /atp/v3/capabilities").withContractVersion().withNativeTasks())
 	if extendedErr == nil && slices.Contains(extended.Features, flag) {
 		return nil
 	}

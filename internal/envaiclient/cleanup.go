@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// Cleanup undoes something that must not outlast the run.
+// Cleanup undoes something that must not remain after the run, such as a temporary key.
 type Cleanup struct {
 	description string
 	undo        func(context.Context) error

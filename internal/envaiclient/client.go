@@ -26,7 +26,7 @@ import (
 type Client struct {
 	*connection
 
-	// projectID is empty if only the API key can tell the project.
+	// projectID is empty if the project is known only from the API key.
 	projectID string
 	// apiKey is empty if the project is reached through the login.
 	apiKey   string
@@ -53,10 +53,10 @@ type connection struct {
 func New(config Config) (*Client, error) {
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	config.MaxConcurrentRequests = cmp.Or(config.MaxConcurrentRequests, DefaultMaxConcurrentRequests)
-	// Either may come straight from a file.
+	// Both values may come from file(), with a byte order mark or a final newline.
 	config.APIKey, config.CACertPEM = trimFileText(config.APIKey), trimFileText(config.CACertPEM)
 	c := &Client{connection: &connection{config: config}, projectID: config.ProjectID, apiKey: config.APIKey}
-	c.identity.claims = readClaims(config.APIKey)
+	c.identity.tokenClaims = readTokenClaims(config.APIKey)
 
 	var err error
 	if c.origin, err = config.origin(); err != nil {
@@ -68,7 +68,7 @@ func New(config Config) (*Client, error) {
 	if generationOf(c.projectID) != Current {
 		c.projectID = "" // The older API takes no project header.
 	}
-	if err = cmp.Or(config.checkCredentials(c.identity.claims), config.checkHeaders(), config.checkLimits()); err != nil {
+	if err = cmp.Or(config.checkCredentials(c.identity.tokenClaims), config.checkHeaders(), config.checkLimits()); err != nil {
 		return nil, err
 	}
 	c.limiter, c.breaker = newLimiter(config.MaxConcurrentRequests), newBreaker(config.MaxRetries)

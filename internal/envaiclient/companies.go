@@ -19,11 +19,11 @@ type User struct {
 	IsSuperAdmin  bool   `json:"is_super_admin"`
 }
 
-func (u User) complete() bool { return u.ID != "" }
+func (u User) hasRequiredFields() bool { return u.ID != "" }
 
 // CurrentUser returns the signed-in person.
 func (c *Client) CurrentUser(ctx context.Context) (User, error) {
-	return one[User](ctx, c, c.adminCall("getAuthenticatedUser", "GET /auth/me"))
+	return callForObject[User](ctx, c, c.adminCall("getAuthenticatedUser", "GET /auth/me"))
 }
 
 // SignsInAs reports whether the login has this email address, in any letter case.
@@ -39,8 +39,8 @@ type Company struct {
 	Role *string `json:"role"`
 }
 
-func (c Company) complete() bool { return c.ID != "" }
-func (c Company) key() string    { return c.ID }
+func (c Company) hasRequiredFields() bool { return c.ID != "" }
+func (c Company) key() string             { return c.ID }
 
 // ListCompanies returns every company that the signed-in person can see.
 func (c *Client) ListCompanies(ctx context.Context) ([]Company, error) {
@@ -49,7 +49,7 @@ func (c *Client) ListCompanies(ctx context.Context) ([]Company, error) {
 
 // GetCompany returns one company.
 func (c *Client) GetCompany(ctx context.Context, id string) (Company, error) {
-	return one[Company](ctx, c, c.adminCall("getCompany", "GET /companies/{}", id))
+	return callForObject[Company](ctx, c, c.adminCall("getCompany", "GET /companies/{}", id))
 }
 
 // Wallet is a company's prepaid credit. Its amounts are decimal numbers of euros, and nil while billing is off.
@@ -66,9 +66,9 @@ type Wallet struct {
 	} `json:"auto_recharge"`
 }
 
-func (w Wallet) complete() bool { return w.CompanyID != "" }
+func (w Wallet) hasRequiredFields() bool { return w.CompanyID != "" }
 
 // GetWallet returns a company's wallet. Only its admins may read it.
 func (c *Client) GetWallet(ctx context.Context, companyID string) (Wallet, error) {
-	return one[Wallet](ctx, c, c.adminCall("getCompanyBillingWallet", "GET /companies/{}/billing/wallet", companyID))
+	return callForObject[Wallet](ctx, c, c.adminCall("getCompanyBillingWallet", "GET /companies/{}/billing/wallet", companyID))
 }

@@ -10,8 +10,8 @@ type Project struct {
 	Description string `json:"description"`
 }
 
-func (p Project) complete() bool { return p.ID != "" && p.CompanyID != "" }
-func (p Project) key() string    { return p.ID }
+func (p Project) hasRequiredFields() bool { return p.ID != "" && p.CompanyID != "" }
+func (p Project) key() string             { return p.ID }
 
 // ProjectFields is all that can be written to a project. An update sends both.
 type ProjectFields struct {
@@ -32,21 +32,21 @@ func (c *Client) ListProjects(ctx context.Context, companyID string) ([]Project,
 
 // GetProject returns one project. A project that the person cannot see is not found, like a deleted one.
 func (c *Client) GetProject(ctx context.Context, id string) (Project, error) {
-	return one[Project](ctx, c, c.adminCall("getProject", "GET /projects/{}", id))
+	return callForObject[Project](ctx, c, c.adminCall("getProject", "GET /projects/{}", id))
 }
 
 // CreateProject makes an empty project.
 func (c *Client) CreateProject(ctx context.Context, companyID string, fields ProjectFields) (Project, error) {
-	return one[Project](ctx, c, c.adminCall("createProject", "POST /companies/{}/projects", companyID).json(fields.body()))
+	return callForObject[Project](ctx, c, c.adminCall("createProject", "POST /companies/{}/projects", companyID).json(fields.body()))
 }
 
 // UpdateProject replaces a project's name and description.
 func (c *Client) UpdateProject(ctx context.Context, id string, fields ProjectFields) (Project, error) {
-	return one[Project](ctx, c, c.adminCall("updateProject", "PUT /projects/{}", id).json(fields.body()))
+	return callForObject[Project](ctx, c, c.adminCall("updateProject", "PUT /projects/{}", id).json(fields.body()))
 }
 
 // DeleteProject deletes a project with everything in it.
 func (c *Client) DeleteProject(ctx context.Context, id string) error {
-	_, err := one[cleanup](ctx, c, c.adminCall("deleteProject", "DELETE /projects/{}", id))
+	_, err := callForObject[deletionReply](ctx, c, c.adminCall("deleteProject", "DELETE /projects/{}", id))
 	return err
 }

@@ -28,8 +28,8 @@ type Completion struct {
 	TerminalSnapshot json.RawMessage `json:"terminal_snapshot"`
 }
 
-func (c Completion) complete() bool { return c.ID != "" }
-func (c Completion) key() string    { return c.ID }
+func (c Completion) hasRequiredFields() bool { return c.ID != "" }
+func (c Completion) key() string             { return c.ID }
 
 // Tokens counts what a turn used. A count that is not known is nil.
 type Tokens struct {
@@ -37,7 +37,7 @@ type Tokens struct {
 	CompletionTokens *int64 `json:"completion_tokens"`
 }
 
-// UnmarshalJSON also takes PHP's [] for an empty object.
+// UnmarshalJSON also accepts [], which is how PHP encodes an empty object.
 func (t *Tokens) UnmarshalJSON(data []byte) error {
 	type plain Tokens
 	return unmarshalObject(data, (*plain)(t))
@@ -57,19 +57,19 @@ type Money struct {
 	Amount   string `json:"amount"`
 }
 
-// CompletionFilter narrows a listing. Its zero value selects everything.
+// CompletionFilter filters a list of completions. Its zero value selects everything.
 type CompletionFilter struct {
 	Status            string
 	ModelOrchestrator string
 	// StartedFrom and StartedTo are inclusive RFC 3339 times.
 	StartedFrom, StartedTo string
-	// Limit keeps only that many of the newest.
+	// Limit, if positive, returns only that many of the newest completions.
 	Limit int
 }
 
 // ListCompletions returns a chat's turns, newest first, from every page.
 func (c *Client) ListCompletions(ctx context.Context, workspaceID, chatID string, filter CompletionFilter) ([]Completion, error) {
-	r := c.call("listCompletions", "GET /workspaces/{}/chats/{}/completions", workspaceID, chatID).negotiated().
+	r := c.call("listCompletions", "GET /workspaces/{}/chats/{}/completions", workspaceID, chatID).withContractVersion().
 		param("status", filter.Status).
 		param("model_orchestrator", filter.ModelOrchestrator).
 		param("started_at[from]", filter.StartedFrom).
@@ -79,5 +79,5 @@ func (c *Client) ListCompletions(ctx context.Context, workspaceID, chatID string
 
 // GetCompletion returns the record of one turn.
 func (c *Client) GetCompletion(ctx context.Context, workspaceID, chatID, id string) (Completion, error) {
-	return one[Completion](ctx, c, c.call("getCompletion", "GET /workspaces/{}/chats/{}/completions/{}", workspaceID, chatID, id).negotiated())
+	return callForObject[Completion](ctx, c, c.call("getCompletion", "GET /workspaces/{}/chats/{}/completions/{}", workspaceID, chatID, id).withContractVersion())
 }

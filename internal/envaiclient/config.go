@@ -31,13 +31,13 @@ type Config struct {
 	BaseURL   string
 	APIKey    string
 	ProjectID string
-	// Email and Password are a login. It is used for what no key may do, and in
+	// Email and Password are a user login. It is used for calls that an API key may not make, and in
 	// every project that APIKey does not belong to.
 	Email    string
 	Password string
 	// AllowHTTP permits plain HTTP to hosts other than loopback.
 	AllowHTTP bool
-	// Timeout bounds one attempt, or a silence in an upload or a download.
+	// Timeout limits one attempt. For an upload or a download, it limits the time without progress.
 	// Zero means DefaultTimeout.
 	Timeout time.Duration
 	// MaxRetries is how often a failed attempt is repeated. Zero means never.
@@ -58,7 +58,7 @@ type Config struct {
 	Log func(ctx context.Context, msg string, fields map[string]any)
 }
 
-// ConfigError is a bad field of [Config]. It never quotes a secret.
+// ConfigError describes an invalid field of [Config]. It never contains a secret.
 type ConfigError struct {
 	// Field is the name of the provider's argument, such as "base_url".
 	Field   string
@@ -72,8 +72,8 @@ func (c Config) origin() (*url.URL, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Under a mistyped path the server would answer not_found for every
-	// object, which reads as proof that each one is gone.
+	// With a mistyped path the server would answer not_found for every object, and the provider would
+	// conclude that they were all deleted.
 	if path := strings.TrimRight(base.Path, "/"); (path != "" && path != apiPrefix) || base.RawQuery != "" || base.Fragment != "" {
 		return nil, &ConfigError{"base_url", "must be an origin, with nothing after the host but an optional " + apiPrefix}
 	}
@@ -104,14 +104,14 @@ func isLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
-func (c Config) checkCredentials(key claims) error {
+func (c Config) checkCredentials(key tokenClaims) error {
 	switch {
 	case (c.Email == "") != (c.Password == ""):
 		return &ConfigError{"login", "needs both an email and a password"}
 	case c.APIKey == "" && c.Email == "":
 		return &ConfigError{"api_key", "is missing: set it or ENVAI_API_KEY, or set login"}
 	case !isVisibleASCII(c.APIKey):
-		return &ConfigError{"api_key", "holds a space, a line break or another character that no key has"}
+		return &ConfigError{"api_key", "contains a space, a line break or another character that is not valid in a key"}
 	case c.ProjectID == "" || c.ProjectID == key.Owner:
 		return nil
 	case generationOf(c.ProjectID) != Current || !isVisibleASCII(c.ProjectID):

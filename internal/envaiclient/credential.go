@@ -27,7 +27,7 @@ const (
 // keyOnlyRoutes are turns, attachments, the wiki and images.
 var keyOnlyRoutes = regexp.MustCompile(`^/(atp|capabilities|chats|images)\b|/(attachments|files/sources|wiki)\b`)
 
-// defaultCredential takes a route's path, before its ids are filled in.
+// defaultCredential returns the credential that a route needs. The path still has its {} placeholders.
 func defaultCredential(path string) credential {
 	if keyOnlyRoutes.MatchString(path) {
 		return keyOnly
@@ -55,12 +55,7 @@ func WithKeySource(ctx context.Context, source KeySource) context.Context {
 	return context.WithValue(ctx, keySourceKey{}, source)
 }
 
-// CanUseKey reports whether the calls that refuse a login can be made in ctx.
-func (c *Client) CanUseKey(ctx context.Context) bool {
-	return c.HasAPIKey() || ctx.Value(keySourceKey{}) != nil
-}
-
-// authorization is what one request proves itself with.
+// authorization holds the credentials that are sent with one request.
 type authorization struct {
 	token   string
 	session *cookieSession

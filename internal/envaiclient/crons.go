@@ -30,7 +30,7 @@ type Cron struct {
 	NextDueAt       *time.Time `json:"next_due_at"`
 }
 
-func (c Cron) complete() bool { return c.ID != "" }
+func (c Cron) hasRequiredFields() bool { return c.ID != "" }
 
 // CronFilter narrows a list of crons. An empty field matches all.
 type CronFilter struct {
@@ -39,6 +39,6 @@ type CronFilter struct {
 
 // ListCrons returns a workspace's crons, oldest first.
 func (c *Client) ListCrons(ctx context.Context, workspaceID string, filter CronFilter) ([]Cron, error) {
-	return list[Cron](ctx, c, c.call("listChatCrons", "GET /workspaces/{}/crons", workspaceID).currentOnly("crons").
+	return callForList[Cron](ctx, c, c.call("listChatCrons", "GET /workspaces/{}/crons", workspaceID).currentOnly("crons").
 		param("status", filter.Status).param("origin_chat_id", filter.OriginChatID))
 }

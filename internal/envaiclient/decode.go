@@ -23,27 +23,27 @@ var (
 	errTooLarge = errors.New("the reply is larger than the limit")
 )
 
-// object is something the API returns. It is complete when it has the fields
-// that tell it from some other server's JSON.
-type object interface{ complete() bool }
+// object is a value that the API returns. Checking for its required fields detects JSON that came
+// from some other server, such as a proxy.
+type object interface{ hasRequiredFields() bool }
 
 // wrapped is the {"data": ...} envelope of most replies.
 type wrapped[T object] struct {
 	Data *T `json:"data"`
 }
 
-func (w wrapped[T]) complete() bool { return w.Data != nil && (*w.Data).complete() }
+func (w wrapped[T]) hasRequiredFields() bool { return w.Data != nil && (*w.Data).hasRequiredFields() }
 
-// items is a JSON array. Null is not an empty one.
+// items is a JSON array. A null is rejected, so that it is not mistaken for an empty list.
 type items[T object] []T
 
-func (s items[T]) complete() bool {
-	return s != nil && !slices.ContainsFunc(s, func(item T) bool { return !item.complete() })
+func (s items[T]) hasRequiredFields() bool {
+	return s != nil && !slices.ContainsFunc(s, func(item T) bool { return !item.hasRequiredFields() })
 }
 
-// one sends r and returns the object under "data".
-func one[T object](ctx context.Context, c *Client, r *request) (T, error) {
-	reply, err := bare[wrapped[T]](ctx, c, r)
+// callForObject sends r and returns the object under "data".
+func callForObject[T object](ctx context.Context, c *Client, r *request) (T, error) {
+	reply, err := callForUnwrapped[wrapped[T]](ctx, c, r)
 	if err != nil {
 		var none T
 		return none, err
@@ -59,8 +59,8 @@ func one[T object](ctx context.Context, c *Client, r *request) (T, error) {
 	return *reply.Data, nil
 }
 
-// list sends r and returns the array under "data".
-func list[T object](ctx context.Context, c *Client, r *request) ([]T, error) {
+// callForList sends r and returns the array under "data".
+func callForList[T object](ctx context.Context, c *Client, r *request) ([]T, error) {
 	reply, err := decode[wrapped[items[T]]](ctx, c, r, MaxListBytes)
 	if err != nil {
 		return nil, err
@@ -68,8 +68,8 @@ func list[T object](ctx context.Context, c *Client, r *request) ([]T, error) {
 	return *reply.Data, nil
 }
 
-// bare sends r and returns a reply that has no envelope.
-func bare[T object](ctx context.Context, c *Client, r *request) (T, error) {
+// callForUnwrapped sends r and returns a reply that has no envelope.
+func callForUnwrapped[T object](ctx context.Context, c *Client, r *request) (T, error) {
 	return decode[T](ctx, c, r, MaxObjectBytes)
 }
 
@@ -84,8 +84,8 @@ func decode[T object](ctx context.Context, c *Client, r *request, limit int64) (
 		if err := json.Unmarshal(body, &value); err != nil {
 			return explainJSON(err, resp.Response, len(body))
 		}
-		if !value.complete() {
-			return errors.New("the reply is JSON, but not what Envai answers here")
+		if !value.hasRequiredFields() {
+			return errors.New("the reply is JSON, but lacks the fields that Envai returns for this call")
 		}
 		result = value
 		return nil
@@ -116,7 +116,7 @@ func explainJSON(err error, resp *http.Response, size int) error {
 		}
 		return notFromEnvai(resp)
 	}
-	return fmt.Errorf("the reply is not what Envai answers here: %w", err)
+	return fmt.Errorf("the reply does not have the format that Envai returns for this call: %w", err)
 }
 
 func notFromEnvai(resp *http.Response) error {
@@ -124,7 +124,7 @@ func notFromEnvai(resp *http.Response) error {
 		cmp.Or(resp.Header.Get("Content-Type"), "no content type"))
 }
 
-// noContent sends r and expects 204, so that a login page is no success.
+// noContent sends r and requires status 204, so that a proxy's login page does not count as success.
 func (c *Client) noContent(ctx context.Context, r *request) error {
 	return c.send(ctx, r, func(resp *response) error {
 		if resp.StatusCode != http.StatusNoContent {

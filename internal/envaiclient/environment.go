@@ -30,8 +30,8 @@ func ConfigFromEnv(overrides Overrides) (Config, error) {
 		Timeout:    DefaultTimeout,
 		MaxRetries: DefaultMaxRetries,
 	}
-	// The variable was meant for the key in the environment, not for this one.
-	if overrides.APIKey != nil && overrides.ProjectID == nil && readClaims(trimFileText(config.APIKey)).Owner != "" {
+	// ENVAI_PROJECT_ID belongs with ENVAI_API_KEY. Ignore it when the configured key names its own project.
+	if overrides.APIKey != nil && overrides.ProjectID == nil && readTokenClaims(trimFileText(config.APIKey)).Owner != "" {
 		config.ProjectID = ""
 	}
 

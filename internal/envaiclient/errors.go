@@ -14,7 +14,7 @@ import (
 
 const (
 	maxErrorBytes = 1 << 20
-	// What is kept of a 422's details.
+	// These limit how many validation messages of a 422 reply are kept.
 	maxFields        = 20
 	maxFieldMessages = 3
 )
@@ -68,8 +68,7 @@ func (e *APIError) Error() string {
 
 func (e *APIError) Unwrap() error { return e.cause }
 
-// is looks at both labels, because the contract does not always say which
-// one carries a name.
+// is compares name with both Type and Code, because the API contract does not always say which one is used.
 func (e *APIError) is(name string) bool { return e.Type == name || e.Code == name }
 
 // isRateLimit leaves out a full wiki queue, which limits one kind of call only.
@@ -77,7 +76,7 @@ func (e *APIError) isRateLimit() bool {
 	return e.Status == http.StatusTooManyRequests && !e.is("wiki_queue_full")
 }
 
-// meansUnavailable is true of a lost connection and of a gateway's error.
+// meansUnavailable reports whether the error is a lost connection or a gateway error (502, 503 or 504).
 func (e *APIError) meansUnavailable() bool {
 	return e.transient && e.Status != http.StatusTooManyRequests
 }
@@ -95,15 +94,14 @@ func IsConflict(err error) bool { return hasStatus(err, http.StatusConflict) }
 // IsValidation reports whether the server answered 422.
 func IsValidation(err error) bool { return hasStatus(err, http.StatusUnprocessableEntity) }
 
-// IsOutcomeUnknown reports whether a failed write may have run all the same.
+// IsOutcomeUnknown reports whether the server may have applied a write that returned an error.
 func IsOutcomeUnknown(err error) bool {
 	e, ok := errors.AsType[*APIError](err)
 	return ok && e.mayHaveRun
 }
 
-// IsTransient reports whether the failure may pass by itself: a lost
-// connection, a rate limit or a gateway's error. It does not say that a write
-// is safe to repeat.
+// IsTransient reports whether the failure is temporary: a lost connection, a rate limit or a
+// gateway error. It does not mean that a write is safe to repeat.
 func IsTransient(err error) bool {
 	e, ok := errors.AsType[*APIError](err)
 	return ok && e.transient
@@ -112,7 +110,7 @@ func IsTransient(err error) bool {
 // IsTooLarge reports whether a reply was over [MaxObjectBytes] or [MaxListBytes].
 func IsTooLarge(err error) bool { return errors.Is(err, errTooLarge) }
 
-// IsUnsupported reports whether the server's generation lacks the feature.
+// IsUnsupported reports whether the server does not have the feature that the call needs.
 func IsUnsupported(err error) bool {
 	_, ok := errors.AsType[*unsupportedError](err)
 	return ok
@@ -133,8 +131,8 @@ func needsCurrent(feature string) error {
 	return &unsupportedError{feature, "it has the older API (without projects)"}
 }
 
-// prerequisiteError reports a failed step before the call itself. It hides
-// that step's error from the predicates, which describe the call.
+// prerequisiteError reports that a step before the call failed, such as signing in. It does not
+// wrap that step's error, because predicates such as [IsNotFound] must describe the call itself.
 func prerequisiteError(step string, err error) error {
 	return &hiddenCauseError{step + ": " + err.Error(), err}
 }
@@ -195,7 +193,7 @@ func parseRetryAfter(header string) time.Duration {
 	return 0
 }
 
-// readEnvelope takes what it can from {"error": {...}}.
+// readEnvelope fills e from a body of the form {"error": {...}}, and ignores any other body.
 func (e *APIError) readEnvelope(body []byte, clean func(string) string) {
 	var envelope struct {
 		Error struct {

@@ -23,9 +23,9 @@ type FileInfo struct {
 // IsDir reports whether this is a directory.
 func (f FileInfo) IsDir() bool { return f.Type == "directory" }
 
-func (f FileInfo) complete() bool { return f.Type != "" }
+func (f FileInfo) hasRequiredFields() bool { return f.Type != "" }
 
-// FilePath is a path as requests take it, with the leading slash that replies leave out.
+// FilePath is a path with a leading slash. Requests need the slash, but replies leave it out.
 type FilePath string
 
 // UnmarshalJSON restores the leading slash.
@@ -41,15 +41,15 @@ type File struct {
 	FileInfo
 	Content string     `json:"content"`
 	Entries []FileInfo `json:"entries"`
-	// WikiSources comes with /wiki/raw and /wiki/outbox in the current generation.
+	// WikiSources is set for /wiki/raw and /wiki/outbox, on the current API only.
 	WikiSources []WikiSource `json:"wiki_sources"`
 }
 
-func (f File) complete() bool {
+func (f File) hasRequiredFields() bool {
 	if f.IsDir() {
-		return f.Entries == nil || items[FileInfo](f.Entries).complete() // an empty directory may give null
+		return f.Entries == nil || items[FileInfo](f.Entries).hasRequiredFields() // an empty directory may give null
 	}
-	return f.FileInfo.complete() && (f.Content != "" || f.Size == 0 || !strings.HasPrefix(f.MIMEType, "text/"))
+	return f.FileInfo.hasRequiredFields() && (f.Content != "" || f.Size == 0 || !strings.HasPrefix(f.MIMEType, "text/"))
 }
 
 type fileBody struct {
@@ -66,17 +66,17 @@ func (r *request) filePath(path string) *request {
 
 // GetFile returns the file or directory at path, which starts with a slash.
 func (c *Client) GetFile(ctx context.Context, workspaceID, path string) (File, error) {
-	return one[File](ctx, c, c.call("indexWorkspaceFiles", "GET /workspaces/{}/files", workspaceID).filePath(path))
+	return callForObject[File](ctx, c, c.call("indexWorkspaceFiles", "GET /workspaces/{}/files", workspaceID).filePath(path))
 }
 
 // CreateFile makes a text file and its directories. An existing one is a conflict.
 func (c *Client) CreateFile(ctx context.Context, workspaceID, path, content string) (FileInfo, error) {
-	return one[FileInfo](ctx, c, c.call("createWorkspaceFile", "POST /workspaces/{}/files", workspaceID).json(fileBody{path, content}))
+	return callForObject[FileInfo](ctx, c, c.call("createWorkspaceFile", "POST /workspaces/{}/files", workspaceID).json(fileBody{path, content}))
 }
 
 // UpdateFile replaces the text of a file that exists.
 func (c *Client) UpdateFile(ctx context.Context, workspaceID, path, content string) (FileInfo, error) {
-	return one[FileInfo](ctx, c, c.call("updateWorkspaceFile", "PUT /workspaces/{}/files", workspaceID).json(fileBody{path, content}))
+	return callForObject[FileInfo](ctx, c, c.call("updateWorkspaceFile", "PUT /workspaces/{}/files", workspaceID).json(fileBody{path, content}))
 }
 
 // DeleteFile deletes a file or, if recursive is set, a directory with all that it holds.

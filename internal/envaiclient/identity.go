@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 )
 
-// Generation is one of the two contracts that both call themselves version 3.
+// Generation tells the current API from the older API (without projects). Both report version 3.
 type Generation int
 
 // The generations.
@@ -22,6 +22,7 @@ const (
 	Older
 )
 
+// String returns the value that the envai_capabilities data source reports as its generation.
 func (g Generation) String() string {
 	return [...]string{"unknown", "current", "65-operation"}[g]
 }
@@ -36,8 +37,7 @@ func generationOf(owner string) Generation {
 	return UnknownGeneration
 }
 
-// Ownership says whose an object is: a project's in the current generation, a
-// user's in the 65-operation one.
+// Ownership says who owns an object: a project on the current API, or a user on the older API.
 type Ownership struct {
 	ProjectID       string `json:"project_id"`
 	UserID          string `json:"user_id"`
@@ -47,22 +47,22 @@ type Ownership struct {
 // Owner returns the project's id, or else the user's.
 func (o Ownership) Owner() string { return cmp.Or(o.ProjectID, o.UserID) }
 
-// claims is what an API key says of itself. The server verifies it.
-type claims struct {
+// tokenClaims are the JWT claims inside an API key. The client only reads them; the server verifies them.
+type tokenClaims struct {
 	Owner string `json:"sub"`
 	KeyID string `json:"jti"`
 }
 
-// readClaims gives empty claims for a key of unknown layout.
-func readClaims(key string) claims {
+// readTokenClaims returns the zero value for a key whose format it does not recognize.
+func readTokenClaims(key string) tokenClaims {
 	parts := strings.Split(key, ".")
 	if len(parts) < 3 {
-		return claims{}
+		return tokenClaims{}
 	}
-	var found claims
+	var found tokenClaims
 	payload, err := base64.RawURLEncoding.DecodeString(strings.TrimRight(parts[len(parts)-2], "="))
 	if err != nil || json.Unmarshal(payload, &found) != nil {
-		return claims{}
+		return tokenClaims{}
 	}
 	if generationOf(found.Owner) == UnknownGeneration {
 		found.Owner = ""
@@ -70,10 +70,10 @@ func readClaims(key string) claims {
 	return found
 }
 
-// identity is what the client knows of its credential.
+// identity holds what the client has learned about the owner of its credential.
 type identity struct {
-	claims   claims
-	observed atomic.Pointer[string] // the owner of an object that the key reached
+	tokenClaims tokenClaims
+	observed    atomic.Pointer[string] // the owner of an object that was read with the key
 
 	mu         sync.Mutex // held while discovering
 	discovered Generation
@@ -85,25 +85,25 @@ func (i *identity) observe(owner string) {
 	}
 }
 
-// UsesKey reports whether the API key in use is the one with this id or, if
-// that is known, this token. A key of unknown layout may not give its id.
+// UsesKey reports whether the client's own API key has this id or this token. The token may be
+// empty. For a key in an unknown format, only the token can match.
 func (c *Client) UsesKey(id, token string) bool {
 	_, ulid, _ := strings.Cut(strings.ToLower(id), "_")
 	return token != "" && token == c.config.APIKey ||
-		strings.EqualFold(id, readClaims(c.config.APIKey).KeyID) ||
+		strings.EqualFold(id, readTokenClaims(c.config.APIKey).KeyID) ||
 		strings.HasPrefix(strings.ToLower(c.config.APIKey), "envai_sk_"+ulid)
 }
 
 func (c *Client) knownOwner() string {
-	owner := cmp.Or(c.identity.claims.Owner, c.projectID)
+	owner := cmp.Or(c.identity.tokenClaims.Owner, c.projectID)
 	if observed := c.identity.observed.Load(); owner == "" && observed != nil && c.HasAPIKey() {
 		return *observed
 	}
 	return owner
 }
 
-// Owner returns the id of the project or user that the credential acts for. It
-// is "" when the key does not say and owns nothing yet, or when a login has no project.
+// Owner returns the id of the project or user that the credential acts for. It is "" if the key
+// does not name its owner and no object exists yet, or if a login has no project.
 func (c *Client) Owner(ctx context.Context) (string, error) {
 	_, err := c.Generation(ctx)
 	return c.knownOwner(), err
@@ -145,8 +145,8 @@ func (c *Client) requireCurrent(ctx context.Context, feature string) error {
 	return err
 }
 
-// Generation tells which contract the server follows. It asks the server, once,
-// only if the key does not say. It is unknown only along with an error.
+// Generation returns which API the server has. If the key does not show that, it asks the server
+// once. The result is UnknownGeneration only together with an error.
 func (c *Client) Generation(ctx context.Context) (Generation, error) {
 	if generation := generationOf(c.knownOwner()); generation != UnknownGeneration {
 		return generation, nil
@@ -159,7 +159,7 @@ func (c *Client) Generation(ctx context.Context) (Generation, error) {
 	if c.identity.discovered == UnknownGeneration {
 		generation, err := c.discover(ctx)
 		if err != nil {
-			return UnknownGeneration, prerequisiteError("finding out whose API key this is", err)
+			return UnknownGeneration, prerequisiteError("finding the owner of the API key", err)
 		}
 		c.identity.discovered = generation
 	}
@@ -168,7 +168,7 @@ func (c *Client) Generation(ctx context.Context) (Generation, error) {
 
 type ownedObject struct{ Ownership }
 
-func (o ownedObject) complete() bool { return generationOf(o.Owner()) != UnknownGeneration }
+func (o ownedObject) hasRequiredFields() bool { return generationOf(o.Owner()) != UnknownGeneration }
 
 func (c *Client) discover(ctx context.Context) (Generation, error) {
 	for _, r := range []*request{
@@ -176,7 +176,7 @@ func (c *Client) discover(ctx context.Context) (Generation, error) {
 		c.call("listTeams", "GET /teams"),
 		c.call("listAgents", "GET /agents"),
 	} {
-		objects, err := list[ownedObject](ctx, c, r)
+		objects, err := callForList[ownedObject](ctx, c, r)
 		if err != nil {
 			return UnknownGeneration, err
 		}
@@ -185,8 +185,8 @@ func (c *Client) discover(ctx context.Context) (Generation, error) {
 			return generationOf(objects[0].Owner()), nil
 		}
 	}
-	// The key works and owns nothing. Only the older generation lets it list keys.
-	_, err := list[APIKey](ctx, c, c.call("listApiKeys", "GET /api-keys"))
+	// The key works, but no objects exist yet. Only the older API lets an API key list keys.
+	_, err := callForList[APIKey](ctx, c, c.call("listApiKeys", "GET /api-keys"))
 	if hasStatus(err, http.StatusUnauthorized) {
 		return Current, nil
 	}

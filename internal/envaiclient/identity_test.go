@@ -16,7 +16,7 @@ func TestKeyTellsItsOwnerWithoutARequest(t *testing.T) {
 		f := serve(t, Config{APIKey: key}, drop)
 		got, err := f.client.Generation(t.Context())
 		if owner, _ := f.client.Owner(t.Context()); got != want || err != nil || generationOf(owner) != want || !f.client.UsesKey("key_01", "") {
-			t.Errorf("%s: %s, owner %q, key %q, %v", key, got, owner, f.client.identity.claims.KeyID, err)
+			t.Errorf("%s: %s, owner %q, key %q, %v", key, got, owner, f.client.identity.tokenClaims.KeyID, err)
 		}
 	}
 }
@@ -86,7 +86,7 @@ func FuzzReadClaims(f *testing.F) {
 	f.Add(projectKey)
 	f.Add("..")
 	f.Fuzz(func(t *testing.T, key string) {
-		if owner := readClaims(key).Owner; owner != "" && generationOf(owner) == UnknownGeneration {
+		if owner := readTokenClaims(key).Owner; owner != "" && generationOf(owner) == UnknownGeneration {
 			t.Errorf("owner %q", owner)
 		}
 	})

@@ -21,13 +21,12 @@ type ImageRequest struct {
 	Quality       int             `json:"quality,omitempty"`
 	ModelSettings json.RawMessage `json:"model_settings,omitempty"`
 	Providers     []string        `json:"providers,omitempty"`
-	// InputImages excludes the three single images.
+	// InputImages cannot be used together with InputImage, MaskImage or ObjectsImage.
 	InputImages  []InputImage `json:"input_images,omitempty"`
 	InputImage   InputImage   `json:"input_image,omitzero"`
 	MaskImage    InputImage   `json:"mask_image,omitzero"`
 	ObjectsImage InputImage   `json:"objects_image,omitzero"`
-	// IdempotencyKey needs the current generation. With it, a request whose
-	// reply is lost is sent again.
+	// IdempotencyKey needs the current API. If it is set, a request whose reply is lost is sent again.
 	IdempotencyKey string `json:"-"`
 }
 
@@ -65,7 +64,7 @@ type ImageGeneration struct {
 	ExpiresAt   time.Time       `json:"expires_at"`
 }
 
-func (g ImageGeneration) complete() bool { return g.ID != "" }
+func (g ImageGeneration) hasRequiredFields() bool { return g.ID != "" }
 
 // Price is what an image costs. Amount is empty when that is unknown.
 type Price struct {
@@ -90,7 +89,7 @@ type ImageUpload struct {
 	ExpiresAt        time.Time `json:"expires_at"`
 }
 
-func (u ImageUpload) complete() bool { return u.ID != "" }
+func (u ImageUpload) hasRequiredFields() bool { return u.ID != "" }
 
 // ImageModel is a model that generates images.
 type ImageModel struct {
@@ -104,7 +103,7 @@ type ImageModel struct {
 	ModelSettings json.RawMessage `json:"model_settings"`
 }
 
-func (m ImageModel) complete() bool { return m.Model != "" }
+func (m ImageModel) hasRequiredFields() bool { return m.Model != "" }
 
 // ImageTest is what the test route says it received.
 type ImageTest struct {
@@ -114,30 +113,30 @@ type ImageTest struct {
 	FilesCount int    `json:"files_count"`
 }
 
-func (t ImageTest) complete() bool { return t.Status != "" }
+func (t ImageTest) hasRequiredFields() bool { return t.Status != "" }
 
 // CreateImageGeneration starts to generate an image.
 func (c *Client) CreateImageGeneration(ctx context.Context, image ImageRequest) (ImageGeneration, error) {
 	r := c.call("createImageGeneration", "POST /images/generations").json(image)
 	if image.IdempotencyKey != "" {
-		r.resentUnder(image.IdempotencyKey).currentOnly("idempotent image requests")
+		r.retryableWithKey(image.IdempotencyKey).currentOnly("idempotent image requests")
 	}
-	return one[ImageGeneration](ctx, c, r)
+	return callForObject[ImageGeneration](ctx, c, r)
 }
 
 // GetImageGeneration returns the state of a generation.
 func (c *Client) GetImageGeneration(ctx context.Context, id string) (ImageGeneration, error) {
-	return one[ImageGeneration](ctx, c, c.call("getImageGeneration", "GET /images/generations/{}", id))
+	return callForObject[ImageGeneration](ctx, c, c.call("getImageGeneration", "GET /images/generations/{}", id))
 }
 
 // UploadImage stores an input image.
 func (c *Client) UploadImage(ctx context.Context, file Upload) (ImageUpload, error) {
-	return one[ImageUpload](ctx, c, c.call("uploadImage", "POST /images/uploads").multipart(nil, "file", file))
+	return callForObject[ImageUpload](ctx, c, c.call("uploadImage", "POST /images/uploads").multipart(nil, "file", file))
 }
 
 // ListImageModels returns the models that generate images.
 func (c *Client) ListImageModels(ctx context.Context) ([]ImageModel, error) {
-	return list[ImageModel](ctx, c, c.call("listImageModels", "GET /images/models"))
+	return callForList[ImageModel](ctx, c, c.call("listImageModels", "GET /images/models"))
 }
 
 // TestImageGeneration calls the echo route that only local and test servers have.
@@ -145,7 +144,7 @@ func (c *Client) TestImageGeneration(ctx context.Context, prompt, modelCode stri
 	fields := map[string]string{"prompt": prompt, "model_code": modelCode}
 	// PHP keeps only the last of several parts whose name lacks the brackets.
 	r := c.call("testGenerateImage", "POST /tests/images/generate").as(noCredential).multipart(fields, "files[]", files...)
-	return one[ImageTest](ctx, c, r)
+	return callForObject[ImageTest](ctx, c, r)
 }
 
 // DownloadArtifact returns the bytes behind an [Artifact]'s DownloadURL. It

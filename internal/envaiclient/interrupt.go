@@ -12,17 +12,17 @@ const (
 	readBackGrace = 3 * time.Second
 )
 
-// purpose says how the calls under a context react to an interrupt.
-type purpose struct {
+// interruptPolicy says how the calls made with a context react to an interrupt (Ctrl-C).
+type interruptPolicy struct {
 	// interrupt is the context that AwaitReply was given, or nil.
 	interrupt context.Context
 	cleanup   bool
 }
 
-type purposeKey struct{}
+type interruptPolicyKey struct{}
 
-func purposeOf(ctx context.Context) purpose {
-	found, _ := ctx.Value(purposeKey{}).(purpose)
+func interruptPolicyOf(ctx context.Context) interruptPolicy {
+	found, _ := ctx.Value(interruptPolicyKey{}).(interruptPolicy)
 	return found
 }
 
@@ -31,17 +31,17 @@ func purposeOf(ctx context.Context) purpose {
 // can be recorded. But no write starts or is retried, and a read gets one short
 // attempt.
 func AwaitReply(ctx context.Context) context.Context {
-	if current := purposeOf(ctx); current.cleanup || current.interrupt != nil {
+	if current := interruptPolicyOf(ctx); current.cleanup || current.interrupt != nil {
 		return ctx
 	}
-	return context.WithValue(context.WithoutCancel(ctx), purposeKey{}, purpose{interrupt: ctx})
+	return context.WithValue(context.WithoutCancel(ctx), interruptPolicyKey{}, interruptPolicy{interrupt: ctx})
 }
 
 // ForCleanup returns the context for calls that undo something, such as
 // revoking a temporary key. It ends a few seconds after ctx is interrupted.
 // Its calls are sent even when the run has given up on the server.
 func ForCleanup(ctx context.Context) (context.Context, context.CancelFunc) {
-	current := purposeOf(ctx)
+	current := interruptPolicyOf(ctx)
 	if current.cleanup {
 		return context.WithCancel(ctx)
 	}
@@ -53,7 +53,7 @@ func ForCleanup(ctx context.Context) (context.Context, context.CancelFunc) {
 }
 
 func asCleanup(ctx context.Context) context.Context {
-	return context.WithValue(ctx, purposeKey{}, purpose{cleanup: true})
+	return context.WithValue(ctx, interruptPolicyKey{}, interruptPolicy{cleanup: true})
 }
 
 // cancelAfterGrace returns a child of ctx that ends a grace period after interrupt does.
@@ -70,10 +70,10 @@ func cancelAfterGrace(ctx, interrupt context.Context, grace time.Duration) (cont
 	}
 }
 
-// waitContext returns the context for the waits of a call, which an interrupt
-// ends even under [AwaitReply].
+// waitContext returns the context to use while a call waits to be sent or retried. An interrupt
+// ends it even under [AwaitReply].
 func waitContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	interrupt := purposeOf(ctx).interrupt
+	interrupt := interruptPolicyOf(ctx).interrupt
 	if interrupt == nil {
 		return ctx, func() {}
 	}

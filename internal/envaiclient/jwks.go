@@ -17,7 +17,7 @@ type JWKS struct {
 	Keys []JWK `json:"keys"`
 }
 
-func (s JWKS) complete() bool { return s.Keys != nil }
+func (s JWKS) hasRequiredFields() bool { return s.Keys != nil }
 
 // JWK is one public key.
 type JWK struct {
@@ -54,13 +54,13 @@ func (s JWKS) PublicKey(keyID string) (ed25519.PublicKey, error) {
 
 // JWKS fetches the keys that sign tool requests.
 func (c *Client) JWKS(ctx context.Context) (JWKS, error) {
-	return bare[JWKS](ctx, c, c.publicGet("getJwks", c.jwksURL))
+	return callForUnwrapped[JWKS](ctx, c, c.publicGet("getJwks", c.jwksURL))
 }
 
 // WikiWebhookJWKS fetches the keys that sign wiki webhooks.
 func (c *Client) WikiWebhookJWKS(ctx context.Context) (JWKS, error) {
 	location := c.origin.ResolveReference(&url.URL{Path: "/.well-known/wiki-webhook-jwks.json"})
-	return bare[JWKS](ctx, c, c.publicGet("getWikiWebhookJwks", location))
+	return callForUnwrapped[JWKS](ctx, c, c.publicGet("getWikiWebhookJwks", location))
 }
 
 func (c *Client) publicGet(operation string, location *url.URL) *request {

@@ -12,7 +12,7 @@ func (r *request) legacy() *request {
 
 // LegacyCapabilities returns what version 2 of the protocol supported.
 func (c *Client) LegacyCapabilities(ctx context.Context) (Capabilities, error) {
-	return bare[Capabilities](ctx, c, c.call("getCapabilitiesLegacy", "GET /capabilities").legacy())
+	return callForUnwrapped[Capabilities](ctx, c, c.call("getCapabilitiesLegacy", "GET /capabilities").legacy())
 }
 
 // OpenLegacyEvents replays a chat's version 2 events. The stream ends with the

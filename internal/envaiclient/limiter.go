@@ -8,8 +8,9 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// With these, about 5% of requests are refused under a steady rate limit. With
-// TCP's 2 and 1 it is 11%, and the run is no faster.
+// These tune how fast the limit falls and rises. With these values, about 5% of requests are
+// refused under a steady rate limit. With TCP's values (2 and 1) it is 11%, and the run is no
+// faster.
 const (
 	decreaseFactor    = 3
 	roundsPerIncrease = 4
@@ -23,9 +24,9 @@ const (
 	warmUpSuccesses = 2 * initialLimit
 )
 
-// limiter bounds the requests in flight. Like TCP's congestion control, it
-// divides the bound when the server answers 429, and raises it slowly while
-// requests pass. One Retry-After holds for every request.
+// limiter limits the requests in flight. Like TCP's congestion control, it lowers the limit sharply
+// when the server answers 429, and raises it slowly while requests succeed. A Retry-After header
+// pauses all requests.
 type limiter struct {
 	slots   *semaphore.Weighted
 	maximum int
@@ -84,7 +85,7 @@ func (l *limiter) recordSuccess() {
 	}
 }
 
-// recordRateLimit takes the 429 of a request that was sent at sentAt.
+// recordRateLimit lowers the limit after a 429 reply to a request that was sent at sentAt.
 func (l *limiter) recordRateLimit(sentAt time.Time, retryAfter time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -103,7 +104,7 @@ func (l *limiter) recordRateLimit(sentAt time.Time, retryAfter time.Duration) {
 	}
 }
 
-// awaitPause waits until no Retry-After holds.
+// awaitPause waits until the latest Retry-After time has passed.
 func (l *limiter) awaitPause(ctx context.Context) error {
 	for pause := l.pause(); pause > 0; pause = l.pause() {
 		if err := sleep(ctx, pause); err != nil {

@@ -134,7 +134,7 @@ type csrfToken struct {
 	Token string `json:"csrf_token"`
 }
 
-func (t csrfToken) complete() bool { return t.Token != "" && isVisibleASCII(t.Token) }
+func (t csrfToken) hasRequiredFields() bool { return t.Token != "" && isVisibleASCII(t.Token) }
 
 // renewCSRF replaces the stale token, unless another call already has.
 func (c *Client) renewCSRF(ctx context.Context, session *cookieSession, stale *string) error {
@@ -143,7 +143,7 @@ func (c *Client) renewCSRF(ctx context.Context, session *cookieSession, stale *s
 	if session.csrf.Load() != stale {
 		return nil
 	}
-	csrf, err := one[csrfToken](ctx, c, c.call("getCsrfToken", "GET /auth/csrf").within(session))
+	csrf, err := callForObject[csrfToken](ctx, c, c.call("getCsrfToken", "GET /auth/csrf").inSession(session))
 	if err != nil {
 		return err
 	}
@@ -152,8 +152,9 @@ func (c *Client) renewCSRF(ctx context.Context, session *cookieSession, stale *s
 	return nil
 }
 
-// within makes r a step of signing in or out, which never starts another sign-in.
-func (r *request) within(session *cookieSession) *request {
+// inSession sends r with the session's cookies. It is for the steps of signing in and out, which
+// must not start another sign-in.
+func (r *request) inSession(session *cookieSession) *request {
 	r.session = session
 	return r.as(noCredential)
 }
@@ -162,7 +163,7 @@ type signedInUser struct {
 	ID string `json:"id"`
 }
 
-func (u signedInUser) complete() bool { return u.ID != "" }
+func (u signedInUser) hasRequiredFields() bool { return u.ID != "" }
 
 func (c *Client) signIn(ctx context.Context) (*cookieSession, error) {
 	cookies, err := cookiejar.New(nil)
@@ -173,11 +174,11 @@ func (c *Client) signIn(ctx context.Context) (*cookieSession, error) {
 	if err := c.renewCSRF(ctx, session, nil); err != nil {
 		return nil, err
 	}
-	r := c.call("login", "POST /auth/login").within(session).
+	r := c.call("login", "POST /auth/login").inSession(session).
 		json(map[string]string{"email": c.config.Email, "password": c.config.Password})
 	r.repeatable = true // At worst, a session that nobody uses is left to expire.
 	send := func() error {
-		_, err := one[signedInUser](ctx, c, r)
+		_, err := callForObject[signedInUser](ctx, c, r)
 		return err
 	}
 	// A sign-in whose reply was lost may have used up the token.
@@ -201,6 +202,6 @@ func (c *Client) signOut(ctx context.Context) error {
 	}
 	c.login.session = nil
 	return c.withCSRF(ctx, session, func() error {
-		return c.noContent(ctx, c.call("logout", "DELETE /auth/session").within(session))
+		return c.noContent(ctx, c.call("logout", "DELETE /auth/session").inSession(session))
 	})
 }

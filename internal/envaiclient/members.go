@@ -14,8 +14,8 @@ type Member struct {
 	Role  string `json:"role"`
 }
 
-func (m Member) complete() bool { return m.UserID != "" }
-func (m Member) key() string    { return m.UserID }
+func (m Member) hasRequiredFields() bool { return m.UserID != "" }
+func (m Member) key() string             { return m.UserID }
 
 // ListCompanyMembers returns every member of a company. Only its admins may read them.
 func (c *Client) ListCompanyMembers(ctx context.Context, companyID string) ([]Member, error) {
@@ -24,7 +24,7 @@ func (c *Client) ListCompanyMembers(ctx context.Context, companyID string) ([]Me
 
 // SetCompanyMemberRole changes a member's role.
 func (c *Client) SetCompanyMemberRole(ctx context.Context, companyID, userID, role string) (Member, error) {
-	return one[Member](ctx, c, c.adminCall("updateCompanyMember", "PUT /companies/{}/members/{}", companyID, userID).
+	return callForObject[Member](ctx, c, c.adminCall("updateCompanyMember", "PUT /companies/{}/members/{}", companyID, userID).
 		json(map[string]string{"role": role}))
 }
 
@@ -40,7 +40,7 @@ func (c *Client) ListProjectMembers(ctx context.Context, projectID string) ([]Me
 
 // AssignProjectMember gives a member of the company access to a project.
 func (c *Client) AssignProjectMember(ctx context.Context, projectID, userID string) (Member, error) {
-	return one[Member](ctx, c, c.adminCall("assignProjectMember", "PUT /projects/{}/members/{}", projectID, userID))
+	return callForObject[Member](ctx, c, c.adminCall("assignProjectMember", "PUT /projects/{}/members/{}", projectID, userID))
 }
 
 // UnassignProjectMember undoes AssignProjectMember.
@@ -61,8 +61,8 @@ type Invitation struct {
 	AcceptedUserID  string     `json:"accepted_user_id"`
 }
 
-func (i Invitation) complete() bool { return i.ID != "" }
-func (i Invitation) key() string    { return i.ID }
+func (i Invitation) hasRequiredFields() bool { return i.ID != "" }
+func (i Invitation) key() string             { return i.ID }
 
 // ListInvitations returns every invitation of a company, whatever its status.
 func (c *Client) ListInvitations(ctx context.Context, companyID string) ([]Invitation, error) {
@@ -71,7 +71,7 @@ func (c *Client) ListInvitations(ctx context.Context, companyID string) ([]Invit
 
 // Invite sends an invitation.
 func (c *Client) Invite(ctx context.Context, companyID, email, role string) (Invitation, error) {
-	return one[Invitation](ctx, c, c.adminCall("inviteCompanyMember", "POST /companies/{}/invitations", companyID).
+	return callForObject[Invitation](ctx, c, c.adminCall("inviteCompanyMember", "POST /companies/{}/invitations", companyID).
 		json(map[string]string{"email": email, "role": role}))
 }
 

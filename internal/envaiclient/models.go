@@ -15,7 +15,7 @@ type Catalog struct {
 	} `json:"defaults"`
 }
 
-func (c Catalog) complete() bool { return items[Model](c.Models).complete() }
+func (c Catalog) hasRequiredFields() bool { return items[Model](c.Models).hasRequiredFields() }
 
 // Model is a language model (Type "llm") or one of the caller's teams ("team").
 type Model struct {
@@ -33,9 +33,9 @@ type Model struct {
 	Pricing             json.RawMessage `json:"pricing"`
 }
 
-func (m Model) complete() bool { return m.ID != "" }
+func (m Model) hasRequiredFields() bool { return m.ID != "" }
 
-// ListModels returns the catalog. It holds deprecated models, but none past its sunset.
+// ListModels returns the model catalog. It includes deprecated models until their sunset date.
 func (c *Client) ListModels(ctx context.Context) (Catalog, error) {
-	return bare[Catalog](ctx, c, c.call("listModels", "GET /models"))
+	return callForUnwrapped[Catalog](ctx, c, c.call("listModels", "GET /models"))
 }

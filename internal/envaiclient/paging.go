@@ -9,7 +9,7 @@ import (
 
 const (
 	pageSize = 100
-	// maxPages ends a listing that a server would let run forever.
+	// maxPages stops the client if a server reports more pages forever.
 	maxPages = 1000
 	// maxListings is how often wholeList reads a listing that keeps changing.
 	maxListings = 5
@@ -24,24 +24,26 @@ type page[T object] struct {
 	} `json:"meta"`
 }
 
-func (p page[T]) complete() bool { return p.Data.complete() && p.Meta.CurrentPage > 0 }
+func (p page[T]) hasRequiredFields() bool {
+	return p.Data.hasRequiredFields() && p.Meta.CurrentPage > 0
+}
 
-// pagedObject has a key that tells it from the other items of its listing.
+// pagedObject is an item of a paginated list. Its key is unique in that list.
 type pagedObject interface {
 	object
 	key() string
 }
 
-// pages reads a listing by page number, up to limit items if that is positive.
-// An item that a new one pushed on to the next page is returned once.
+// pages reads a paginated list, up to limit items if limit is positive. An item that appears on two
+// pages, because the list grew meanwhile, is returned once.
 func pages[T pagedObject](ctx context.Context, c *Client, r *request, limit int) ([]T, error) {
 	all, _, err := readPages[T](ctx, c, r, limit)
 	return all, err
 }
 
-// wholeList reads every page of a listing in which a missing item means that it
-// is gone. Removing one item moves another to a page that was already read, so
-// it starts again if that may have happened.
+// wholeList reads every page of a list, for callers that treat a missing item as deleted. If an
+// item is removed meanwhile, another can move to a page that was already read, so in that case it
+// starts again.
 func wholeList[T pagedObject](ctx context.Context, c *Client, r *request) ([]T, error) {
 	for range maxListings {
 		if all, whole, err := readPages[T](ctx, c, r, 0); whole || err != nil {
@@ -56,7 +58,7 @@ func readPages[T pagedObject](ctx context.Context, c *Client, r *request, limit 
 	all, seen, total, shrank := []T{}, map[string]bool{}, 0, false
 	r.param("per_page", strconv.Itoa(pageSize))
 	for number := 1; number <= maxPages; number++ {
-		reply, err := bare[page[T]](ctx, c, r.param("page", strconv.Itoa(number)))
+		reply, err := callForUnwrapped[page[T]](ctx, c, r.param("page", strconv.Itoa(number)))
 		if err != nil {
 			return nil, false, err
 		}

@@ -49,7 +49,7 @@ func (c *Client) ForProject(ctx context.Context, id string) (*Client, error) {
 // ProjectOfWorkspace returns the id of a workspace's project, which may be any
 // project that the signed-in person can see.
 func (c *Client) ProjectOfWorkspace(ctx context.Context, workspaceID string) (string, error) {
-	reply, err := bare[wrapped[ownedObject]](ctx, c, c.call("getWorkspace", "GET /workspaces/{}", workspaceID).as(loginCookie))
+	reply, err := callForUnwrapped[wrapped[ownedObject]](ctx, c, c.call("getWorkspace", "GET /workspaces/{}", workspaceID).as(loginCookie))
 	if err != nil {
 		return "", err
 	}

@@ -26,19 +26,19 @@ type request struct {
 	accept     string
 	credential credential
 	authorization
-	// version is the contract version to ask for and to find echoed.
+	// version is the contract version to request. The reply must repeat it in a header.
 	version        string
 	idempotencyKey string
-	// repeatable is set when a second arrival does no harm.
+	// repeatable is set if the request is safe to send twice.
 	repeatable bool
 	// isDownload is set when the caller reads the reply's body after the call.
 	isDownload bool
-	// feature names what the call needs that only the current generation has.
+	// feature is set if the call needs the current API. It names the feature in the error.
 	feature string
 	header  http.Header
 	body    []byte
 	form    *form
-	// err is the first mistake in the arguments. Such a request is never sent.
+	// err is the first error in the arguments. If it is set, the request is never sent.
 	err error
 }
 
@@ -54,7 +54,7 @@ func (c *Client) call(operation, route string, ids ...string) *request {
 			continue
 		}
 		segments[i], ids = ids[0], ids[1:]
-		// Escaping does not help with these: servers decode, then route.
+		// Escaping would not make these ids safe, because servers decode the path before they route it.
 		if strings.Trim(segments[i], ". ") == "" || strings.ContainsAny(segments[i], `/\`) {
 			r.refuse(fmt.Errorf("%q is not a valid id or name", segments[i]))
 		}
@@ -96,7 +96,7 @@ func (r *request) as(credential credential) *request {
 	return r
 }
 
-func (r *request) negotiated() *request {
+func (r *request) withContractVersion() *request {
 	r.version = "3"
 	return r
 }
@@ -106,8 +106,8 @@ func (r *request) currentOnly(feature string) *request {
 	return r
 }
 
-// keyed sends an idempotency key, and leaves a lost reply to the caller.
-func (r *request) keyed(key string) *request {
+// withIdempotencyKey adds an idempotency key. The request is not retried if its reply is lost.
+func (r *request) withIdempotencyKey(key string) *request {
 	if key == "" || len(key) > 255 || !isVisibleASCII(key) {
 		r.refuse(errors.New("an idempotency key must be 1 to 255 visible ASCII characters"))
 	}
@@ -115,10 +115,10 @@ func (r *request) keyed(key string) *request {
 	return r
 }
 
-// resentUnder sends an idempotency key, and the request again if its reply is lost.
-func (r *request) resentUnder(key string) *request {
+// retryableWithKey adds an idempotency key, and allows a retry if the reply is lost.
+func (r *request) retryableWithKey(key string) *request {
 	r.repeatable = true
-	return r.keyed(key)
+	return r.withIdempotencyKey(key)
 }
 
 func (r *request) isWrite() bool { return r.method != http.MethodGet }
@@ -174,7 +174,7 @@ func (c *Client) isOrigin(u *url.URL) bool {
 	return u.Scheme == c.origin.Scheme && strings.EqualFold(u.Host, c.origin.Host)
 }
 
-// nullable is text whose empty value the API wants as null.
+// nullable is a string that is sent as null when it is empty.
 type nullable string
 
 func (n nullable) MarshalJSON() ([]byte, error) {

@@ -12,7 +12,7 @@ import (
 
 const (
 	firstRetryDelay = 200 * time.Millisecond
-	// maxRetryWait bounds the waits of one call, added up.
+	// maxRetryWait limits the total time that one call waits between its attempts.
 	maxRetryWait = 5 * time.Minute
 )
 
@@ -40,7 +40,7 @@ func (c *Client) send(ctx context.Context, r *request, consume consumer) error {
 	})
 }
 
-// retry makes attempts until one succeeds, or no other is safe or worth making.
+// retry repeats a request until it succeeds, or until another attempt is unsafe or not allowed.
 func (c *Client) retry(ctx context.Context, r *request, consume consumer) *APIError {
 	waiting, cancel := waitContext(ctx)
 	defer cancel()
@@ -73,8 +73,8 @@ func (c *Client) retry(ctx context.Context, r *request, consume consumer) *APIEr
 			}
 			continue
 		}
-		// A rate limit that is letting other calls through is a queue, not a
-		// fault, so waiting in it uses up no retry.
+		// If other calls have succeeded since the last attempt, the server is only busy. Waiting for it
+		// does not count as a retry.
 		if now := limiter.successCount(); failure.isRateLimit() && now != successes {
 			successes = now
 			delays.Reset()
@@ -96,14 +96,14 @@ func (c *Client) retry(ctx context.Context, r *request, consume consumer) *APIEr
 	}
 }
 
-// attemptInTurn makes one attempt when the limiter and the breaker allow it.
-// The error says why it made none.
+// attemptInTurn waits for the limiter and the breaker, and makes one attempt. The second result is
+// set if the request was not sent, and says why.
 func (c *Client) attemptInTurn(ctx, waiting context.Context, r *request, consume consumer) (*APIError, error) {
-	purpose, limiter, breaker := purposeOf(ctx), c.limiter, c.breakerFor(ctx, r)
-	isReadBack := purpose.interrupt != nil && !r.isWrite()
+	policy, limiter, breaker := interruptPolicyOf(ctx), c.limiter, c.breakerFor(ctx, r)
+	isReadBack := policy.interrupt != nil && !r.isWrite()
 	if isReadBack && !r.isDownload && !r.isStream() {
 		var cancel context.CancelFunc
-		ctx, cancel = cancelAfterGrace(ctx, purpose.interrupt, readBackGrace)
+		ctx, cancel = cancelAfterGrace(ctx, policy.interrupt, readBackGrace)
 		defer cancel()
 		waiting = ctx
 	}
@@ -114,7 +114,7 @@ func (c *Client) attemptInTurn(ctx, waiting context.Context, r *request, consume
 		}
 		defer limiter.release()
 	}
-	if !purpose.cleanup {
+	if !policy.cleanup {
 		if err := limiter.awaitPause(waiting); err != nil {
 			return nil, err
 		}
@@ -150,14 +150,14 @@ func (c *Client) attemptInTurn(ctx, waiting context.Context, r *request, consume
 // breakerFor is nil for the calls that an outage does not hold back: clean-ups,
 // event streams, which reconnect by their own rules, and calls to another host.
 func (c *Client) breakerFor(ctx context.Context, r *request) *breaker {
-	if purposeOf(ctx).cleanup || r.isStream() || !c.isOrigin(&r.url) {
+	if interruptPolicyOf(ctx).cleanup || r.isStream() || !c.isOrigin(&r.url) {
 		return nil
 	}
 	return c.breaker
 }
 
-// abandon describes a call that makes no more attempts. The last attempt's
-// failure is nil if there was none.
+// abandon returns the error for a call that makes no more attempts. last is the failure of the
+// previous attempt, or nil if there was none.
 func (c *Client) abandon(r *request, last *APIError, reason error) *APIError {
 	_, isOutage := errors.AsType[*outageError](reason)
 	explanation := reason

@@ -15,7 +15,7 @@ import (
 const (
 	redacted     = "[redacted]"
 	maxTextRunes = 500
-	// minPartLength keeps a header value such as "1" from garbling every message.
+	// minPartLength keeps a short value such as "1" from being redacted in every message.
 	minPartLength = 8
 	// maxCookies is well above the number of requests that are under way at once.
 	maxCookies = 256
@@ -29,7 +29,7 @@ var (
 // secrets holds what must not be printed, even when a server echoes it.
 type secrets struct {
 	mu     sync.RWMutex
-	values []string // longest first, so that a part never splits its whole
+	values []string // longest first, so that a secret is redacted before its parts
 	// cookies are the latest ones, oldest first. A server may set a new one with every reply.
 	cookies []string
 }
@@ -88,7 +88,7 @@ func (s *secrets) redact(text string) string {
 	return anyAPIKey.ReplaceAllLiteralString(text, redacted)
 }
 
-// clean makes foreign text one short line with no secret or control character.
+// clean turns text from a server into one short line, without secrets or control characters.
 func (s *secrets) clean(text string) string {
 	// Cleaning can change a secret, or join the halves of one.
 	return plaintext.Line(s.redact(plaintext.Clean(s.redact(text))), maxTextRunes)

@@ -16,9 +16,9 @@ type Skill struct {
 	UpdatedAt   time.Time `json:"updated_at"`
 }
 
-func (s Skill) complete() bool { return s.ID != "" }
+func (s Skill) hasRequiredFields() bool { return s.ID != "" }
 
-// SkillFields is what can be written to a skill.
+// SkillFields holds the writable fields of a skill.
 type SkillFields struct {
 	Name        *string `json:"name,omitempty"`
 	Description *string `json:"-"`
@@ -32,24 +32,24 @@ func (f SkillFields) body() any {
 	}{f, (*nullable)(f.Description)}
 }
 
-// ListSkills returns every skill, whole.
+// ListSkills returns every skill, with all of its fields.
 func (c *Client) ListSkills(ctx context.Context) ([]Skill, error) {
-	return list[Skill](ctx, c, c.projectCall(ctx, "skills", "listProjectSkills", "GET /projects/{}/skills"))
+	return callForList[Skill](ctx, c, c.projectCall(ctx, "skills", "listProjectSkills", "GET /projects/{}/skills"))
 }
 
 // GetSkill returns one skill.
 func (c *Client) GetSkill(ctx context.Context, id string) (Skill, error) {
-	return one[Skill](ctx, c, c.projectCall(ctx, "skills", "getProjectSkill", "GET /projects/{}/skills/{}", id))
+	return callForObject[Skill](ctx, c, c.projectCall(ctx, "skills", "getProjectSkill", "GET /projects/{}/skills/{}", id))
 }
 
 // CreateSkill makes a skill.
 func (c *Client) CreateSkill(ctx context.Context, fields SkillFields) (Skill, error) {
-	return one[Skill](ctx, c, c.projectCall(ctx, "skills", "createProjectSkill", "POST /projects/{}/skills").json(fields.body()))
+	return callForObject[Skill](ctx, c, c.projectCall(ctx, "skills", "createProjectSkill", "POST /projects/{}/skills").json(fields.body()))
 }
 
 // UpdateSkill changes the fields that are set.
 func (c *Client) UpdateSkill(ctx context.Context, id string, fields SkillFields) (Skill, error) {
-	return one[Skill](ctx, c, c.projectCall(ctx, "skills", "updateProjectSkill", "PUT /projects/{}/skills/{}", id).json(fields.body()))
+	return callForObject[Skill](ctx, c, c.projectCall(ctx, "skills", "updateProjectSkill", "PUT /projects/{}/skills/{}", id).json(fields.body()))
 }
 
 // DeleteSkill deletes a skill.

@@ -31,7 +31,7 @@ type SpendLimitStatus struct {
 	Period    *SpendPeriod `json:"period"`
 }
 
-func (s SpendLimitStatus) complete() bool { return s.ScopeID != "" }
+func (s SpendLimitStatus) hasRequiredFields() bool { return s.ScopeID != "" }
 
 // SpendPeriod is the period that is running. Its amounts are decimal numbers of euros.
 type SpendPeriod struct {
@@ -46,12 +46,12 @@ type SpendPeriod struct {
 // server's billing is off. Such a call costs nothing, so a 402 has no other cause.
 func IsBillingDisabled(err error) bool { return hasStatus(err, http.StatusPaymentRequired) }
 
-// GetProjectSpendLimit returns a project's cap. Its Amount is nil if none is set.
+// GetProjectSpendLimit returns a project's spend limit. Its Amount is nil if none is set.
 func (c *Client) GetProjectSpendLimit(ctx context.Context, projectID string) (SpendLimitStatus, error) {
-	return one[SpendLimitStatus](ctx, c, c.adminCall("getProjectSpendLimit", "GET /projects/{}/spend-limit", projectID))
+	return callForObject[SpendLimitStatus](ctx, c, c.adminCall("getProjectSpendLimit", "GET /projects/{}/spend-limit", projectID))
 }
 
-// SetProjectSpendLimit replaces a project's cap. The zero limit lifts it.
+// SetProjectSpendLimit replaces a project's spend limit. The zero value removes the limit.
 func (c *Client) SetProjectSpendLimit(ctx context.Context, projectID string, limit SpendLimit) (SpendLimitStatus, error) {
-	return one[SpendLimitStatus](ctx, c, c.adminCall("updateProjectSpendLimit", "PUT /projects/{}/spend-limit", projectID).json(limit))
+	return callForObject[SpendLimitStatus](ctx, c, c.adminCall("updateProjectSpendLimit", "PUT /projects/{}/spend-limit", projectID).json(limit))
 }

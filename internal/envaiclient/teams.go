@@ -17,7 +17,7 @@ type Team struct {
 	UpdatedAt      time.Time    `json:"updated_at"`
 }
 
-func (t Team) complete() bool { return t.ID != "" }
+func (t Team) hasRequiredFields() bool { return t.ID != "" }
 
 // TeamMember is one agent's place in a team.
 type TeamMember struct {
@@ -25,7 +25,7 @@ type TeamMember struct {
 	Role    string `json:"role"`
 }
 
-// TeamFields is what can be written to a team. Members replaces the whole list.
+// TeamFields holds the writable fields of a team. Members replaces the whole list.
 type TeamFields struct {
 	Name           *string       `json:"name,omitempty"`
 	Description    *string       `json:"-"`
@@ -52,24 +52,24 @@ func (f TeamFields) body() any {
 	}{f, (*nullable)(f.Description), members}
 }
 
-// ListTeams returns every team, whole.
+// ListTeams returns every team, with all of its fields.
 func (c *Client) ListTeams(ctx context.Context) ([]Team, error) {
-	return list[Team](ctx, c, c.call("listTeams", "GET /teams"))
+	return callForList[Team](ctx, c, c.call("listTeams", "GET /teams"))
 }
 
 // GetTeam returns one team.
 func (c *Client) GetTeam(ctx context.Context, id string) (Team, error) {
-	return one[Team](ctx, c, c.call("getTeam", "GET /teams/{}", id))
+	return callForObject[Team](ctx, c, c.call("getTeam", "GET /teams/{}", id))
 }
 
 // CreateTeam makes a team.
 func (c *Client) CreateTeam(ctx context.Context, fields TeamFields) (Team, error) {
-	return one[Team](ctx, c, c.call("createTeam", "POST /teams").json(fields.body()))
+	return callForObject[Team](ctx, c, c.call("createTeam", "POST /teams").json(fields.body()))
 }
 
 // UpdateTeam changes the fields that are set.
 func (c *Client) UpdateTeam(ctx context.Context, id string, fields TeamFields) (Team, error) {
-	return one[Team](ctx, c, c.call("updateTeam", "PUT /teams/{}", id).json(fields.body()))
+	return callForObject[Team](ctx, c, c.call("updateTeam", "PUT /teams/{}", id).json(fields.body()))
 }
 
 // DeleteTeam deletes a team. The server refuses while it has chats.

@@ -52,11 +52,11 @@ type ToolReferences struct {
 	External []toolReference `json:"external_tools_enabled"`
 }
 
-func (r ToolReferences) complete() bool { return r.ID != "" }
+func (r ToolReferences) hasRequiredFields() bool { return r.ID != "" }
 
 // GetToolReferences reads an agent's tool lists, for [AgentFields.StoredTools].
 func (c *Client) GetToolReferences(ctx context.Context, agentID string) (ToolReferences, error) {
-	return one[ToolReferences](ctx, c, c.call("getAgent", "GET /agents/{}", agentID))
+	return callForObject[ToolReferences](ctx, c, c.call("getAgent", "GET /agents/{}", agentID))
 }
 
 // referencesTo builds the list to send, or nil if names is nil. A tool that is

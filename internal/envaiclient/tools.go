@@ -18,9 +18,9 @@ type Tool struct {
 	UpdatedAt      time.Time       `json:"updated_at"`
 }
 
-func (t Tool) complete() bool { return t.ID != "" }
+func (t Tool) hasRequiredFields() bool { return t.ID != "" }
 
-// ToolFields is what can be written to a tool. Only a create takes Name.
+// ToolFields holds the writable fields of a tool. Name is used only on create.
 type ToolFields struct {
 	Name           *string         `json:"name,omitempty"`
 	Description    *string         `json:"-"`
@@ -35,25 +35,25 @@ func (f ToolFields) body() any {
 	}{f, (*nullable)(f.Description)}
 }
 
-// ListTools returns every tool, whole.
+// ListTools returns every tool, with all of its fields.
 func (c *Client) ListTools(ctx context.Context) ([]Tool, error) {
-	return list[Tool](ctx, c, c.call("listProjectTools", "GET /tools"))
+	return callForList[Tool](ctx, c, c.call("listProjectTools", "GET /tools"))
 }
 
 // GetTool returns one tool.
 func (c *Client) GetTool(ctx context.Context, name string) (Tool, error) {
-	return one[Tool](ctx, c, c.call("getProjectTool", "GET /tools/{}", name))
+	return callForObject[Tool](ctx, c, c.call("getProjectTool", "GET /tools/{}", name))
 }
 
 // CreateTool makes a tool.
 func (c *Client) CreateTool(ctx context.Context, fields ToolFields) (Tool, error) {
-	return one[Tool](ctx, c, c.call("createProjectTool", "POST /tools").json(fields.body()))
+	return callForObject[Tool](ctx, c, c.call("createProjectTool", "POST /tools").json(fields.body()))
 }
 
 // UpdateTool changes the fields that are set.
 func (c *Client) UpdateTool(ctx context.Context, name string, fields ToolFields) (Tool, error) {
 	fields.Name = nil
-	return one[Tool](ctx, c, c.call("updateProjectTool", "PUT /tools/{}", name).json(fields.body()))
+	return callForObject[Tool](ctx, c, c.call("updateProjectTool", "PUT /tools/{}", name).json(fields.body()))
 }
 
 // DeleteTool deletes a tool, even one that agents still name.

@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// consumer reads a 2xx response. It takes over the body by calling keep.
+// consumer reads a 2xx response. To read the body after it returns, it must call keep.
 type consumer func(resp *response) error
 
 // response is a reply whose attempt is still running.
@@ -50,7 +50,7 @@ func (b *keptBody) Close() error {
 	return b.body.Close()
 }
 
-// deadline cancels one attempt. Unlike a context's, it can be moved.
+// deadline cancels one attempt when it times out. Unlike a context's deadline, it can be extended.
 type deadline struct {
 	timeout time.Duration
 	timer   *time.Timer
@@ -101,7 +101,7 @@ func (c *Client) attempt(ctx context.Context, r *request, consume consumer) *API
 	return failure
 }
 
-// roundTrip fills in resp. It uses the transport alone, which follows no redirect.
+// roundTrip sends r and fills in resp. It uses no http.Client, so redirects are not followed.
 func (c *Client) roundTrip(ctx context.Context, r *request, resp *response) *APIError {
 	// Until there is a connection, the server has certainly seen nothing.
 	var connected atomic.Bool

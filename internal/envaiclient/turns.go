@@ -14,10 +14,10 @@ type Message struct {
 	Text string `json:"message"`
 	// AttachmentIDs needs an IdempotencyKey.
 	AttachmentIDs []string `json:"attachment_ids,omitempty"`
-	// Model pins this turn's orchestrator; StrictModel forbids a fallback.
+	// Model sets the orchestrator's model for this turn. StrictModel forbids a fallback to another.
 	Model       string `json:"model,omitempty"`
 	StrictModel bool   `json:"strict_model,omitempty"`
-	// IdempotencyKey makes a repeat of the message give the original turn.
+	// IdempotencyKey makes a repeated message return the original turn instead of starting a new one.
 	IdempotencyKey string `json:"-"`
 }
 
@@ -25,7 +25,7 @@ type turnReference struct {
 	TurnID string `json:"turn_id"`
 }
 
-func (t turnReference) complete() bool { return t.TurnID != "" }
+func (t turnReference) hasRequiredFields() bool { return t.TurnID != "" }
 
 type acceptedMessage struct {
 	turnReference
@@ -33,7 +33,7 @@ type acceptedMessage struct {
 }
 
 func (c *Client) chatCall(operation, action, chatID string) *request {
-	return c.call(operation, "POST /atp/v3/chats/{}/"+action, chatID).negotiated()
+	return c.call(operation, "POST /atp/v3/chats/{}/"+action, chatID).withContractVersion()
 }
 
 // SendMessage starts a turn and returns its id. Even with an idempotency key,
@@ -42,23 +42,23 @@ func (c *Client) chatCall(operation, action, chatID string) *request {
 func (c *Client) SendMessage(ctx context.Context, chatID string, message Message) (turnID string, err error) {
 	r := c.chatCall("sendChatMessage", "messages", chatID).json(message)
 	if message.IdempotencyKey != "" || len(message.AttachmentIDs) > 0 {
-		r.keyed(message.IdempotencyKey)
+		r.withIdempotencyKey(message.IdempotencyKey)
 	}
 	if message.Model != "" || message.StrictModel {
 		if err := c.CheckTurnModel(ctx); err != nil {
 			return "", err
 		}
 	}
-	accepted, err := bare[acceptedMessage](ctx, c, r)
+	accepted, err := callForUnwrapped[acceptedMessage](ctx, c, r)
 	if err == nil && !slices.Equal(accepted.AttachmentIDs, message.AttachmentIDs) {
 		err = errors.New("the server started the turn without confirming the message's attachments")
 	}
 	return accepted.TurnID, err
 }
 
-// CheckTurnModel fails if the server would ignore a message's model, and bill
-// another. No feature is listed for it, but a server with strict_model has it,
-// and so do most servers with projects.
+// CheckTurnModel fails if the server would ignore a message's model, and bill for another one. The
+// capabilities have no flag for this. A server that lists strict_model supports it, and so do most
+// servers with projects.
 func (c *Client) CheckTurnModel(ctx context.Context) error {
 	if generation, err := c.Generation(ctx); generation != Older {
 		return err
@@ -69,7 +69,7 @@ func (c *Client) CheckTurnModel(ctx context.Context) error {
 // OpenEvents returns a chat's server-sent events, from the one that follows
 // sequence number after. Only ctx and Close end the stream.
 func (c *Client) OpenEvents(ctx context.Context, chatID string, after int64) (io.ReadCloser, error) {
-	return c.openStream(ctx, c.call("streamChatEvents", "GET /atp/v3/chats/{}/events", chatID).negotiated(), after)
+	return c.openStream(ctx, c.call("streamChatEvents", "GET /atp/v3/chats/{}/events", chatID).withContractVersion(), after)
 }
 
 func (c *Client) openStream(ctx context.Context, r *request, after int64) (io.ReadCloser, error) {
@@ -87,7 +87,7 @@ func (c *Client) openStream(ctx context.Context, r *request, after int64) (io.Re
 
 // CancelTurn asks to stop whichever turn is active, and returns its id.
 func (c *Client) CancelTurn(ctx context.Context, chatID string) (turnID string, err error) {
-	turn, err := bare[turnReference](ctx, c, c.chatCall("cancelChatTurn", "cancel", chatID))
+	turn, err := callForUnwrapped[turnReference](ctx, c, c.chatCall("cancelChatTurn", "cancel", chatID))
 	return turn.TurnID, err
 }
 
@@ -99,7 +99,7 @@ type Steering struct {
 
 // SteerTurn sends a note to the active turn, and returns its id.
 func (c *Client) SteerTurn(ctx context.Context, chatID string, steering Steering) (turnID string, err error) {
-	turn, err := bare[turnReference](ctx, c, c.chatCall("steerChatTurn", "steer", chatID).json(steering))
+	turn, err := callForUnwrapped[turnReference](ctx, c, c.chatCall("steerChatTurn", "steer", chatID).json(steering))
 	return turn.TurnID, err
 }
 
@@ -110,8 +110,8 @@ type ToolOutput struct {
 	IsError bool   `json:"is_error"`
 }
 
-// SubmitToolOutput delivers a tool's answer, again if the reply is lost. The
-// server takes one answer for a call, and refuses the next as a conflict.
+// SubmitToolOutput sends a tool's output, and retries if the reply is lost. The server accepts one
+// output for each call, and answers 409 to a second one.
 func (c *Client) SubmitToolOutput(ctx context.Context, chatID string, output ToolOutput) error {
 	r := c.chatCall("resolveChatTool", "tool-output", chatID).json(output)
 	r.repeatable = true
@@ -125,7 +125,7 @@ type Approval struct {
 	Reason     string `json:"reason,omitempty"`
 }
 
-// ResolveApproval sends a decision. The contract declares no success for it, so any 2xx is one.
+// ResolveApproval sends a decision. The API contract defines no success reply, so any 2xx is accepted.
 func (c *Client) ResolveApproval(ctx context.Context, chatID string, approval Approval) error {
 	return c.send(ctx, c.chatCall("resolveChatApproval", "approval", chatID).json(approval), func(*response) error { return nil })
 }
@@ -134,11 +134,11 @@ type fork struct {
 	DestinationChatID string `json:"destination_chat_id"`
 }
 
-func (f fork) complete() bool { return f.DestinationChatID != "" }
+func (f fork) hasRequiredFields() bool { return f.DestinationChatID != "" }
 
 // ForkChat copies a chat's history into an empty chat of the same workspace.
 func (c *Client) ForkChat(ctx context.Context, chatID, destinationChatID string) error {
-	_, err := bare[fork](ctx, c, c.chatCall("forkChat", "fork", chatID).json(fork{destinationChatID}))
+	_, err := callForUnwrapped[fork](ctx, c, c.chatCall("forkChat", "fork", chatID).json(fork{destinationChatID}))
 	return err
 }
 
@@ -155,7 +155,7 @@ type acknowledgement struct {
 	Status string `json:"status"`
 }
 
-func (a acknowledgement) complete() bool { return a.Status != "" }
+func (a acknowledgement) hasRequiredFields() bool { return a.Status != "" }
 
 // RestoreChat replaces a chat's history.
 func (c *Client) RestoreChat(ctx context.Context, chatID string, history []ContextEntry) error {
@@ -163,6 +163,6 @@ func (c *Client) RestoreChat(ctx context.Context, chatID string, history []Conte
 	if len(history) == 0 || history[0].Kind != "compacted" {
 		r.refuse(errors.New(`the history must start with a "compacted" entry`))
 	}
-	_, err := bare[acknowledgement](ctx, c, r)
+	_, err := callForUnwrapped[acknowledgement](ctx, c, r)
 	return err
 }

@@ -14,12 +14,12 @@ import (
 
 // Upload is a file to send. It is streamed, never held in memory.
 type Upload struct {
-	// Name is the file's name, without a directory. The server goes by its extension.
+	// Name is the file's name, without a directory. The server takes the file type from its extension.
 	Name string
 	// Size is the exact length in bytes.
 	Size int64
-	// Open gives the bytes from the start, once for each attempt. If the reader
-	// fails, even in place of its io.EOF, the server never gets a whole request.
+	// Open returns the content from the start, and is called for each attempt. If the reader returns
+	// an error, even after the last byte, the server never gets a complete request.
 	Open func() (io.ReadCloser, error)
 }
 

@@ -14,8 +14,8 @@ type UsageDay struct {
 	} `json:"media"`
 }
 
-func (d UsageDay) complete() bool { return d.Date != "" }
-func (d UsageDay) key() string    { return d.Date }
+func (d UsageDay) hasRequiredFields() bool { return d.Date != "" }
+func (d UsageDay) key() string             { return d.Date }
 
 // KeyUsage is one API key's share of a day.
 type KeyUsage struct {

@@ -71,7 +71,7 @@ func TestVendorRepliesDecode(t *testing.T) {
 		"index":           index.Revision == 3 && index.Entries[0].Type == "raw",
 		"capabilities":    vendorJSON[struct{ Body Capabilities }](t, "capabilities-canonical-v3.json").Body.ContractVersion == 3,
 		"workspace":       generationOf(objects.Workspace.Owner()) == Current && !objects.Workspace.CreatedAt.IsZero(),
-		"chat":            objects.Chat.TeamID == objects.Team.ID && objects.Chat.complete(),
+		"chat":            objects.Chat.TeamID == objects.Team.ID && objects.Chat.hasRequiredFields(),
 		"team":            objects.Team.OrchestratorID == objects.Agent.ID && objects.Agent.Mode == "primary",
 		"completion":      objects.Completion.Usage.PromptTokens == nil && *objects.Completion.CostUSD == 0,
 		"tool":            objects.ProjectTool.TimeoutSeconds == 120,

@@ -81,6 +81,6 @@ type ProviderCallback struct {
 func (c *Client) DeliverProviderCallback(ctx context.Context, callback ProviderCallback) error {
 	r := c.call("handleProviderWebhook", "POST /webhooks/providers/{}", callback.Provider).as(noCredential)
 	r.header, r.body = callback.Header, callback.Body
-	_, err := bare[acknowledgement](ctx, c, r.param("callback_token", callback.CallbackToken))
+	_, err := callForUnwrapped[acknowledgement](ctx, c, r.param("callback_token", callback.CallbackToken))
 	return err
 }

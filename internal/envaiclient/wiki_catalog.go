@@ -12,7 +12,7 @@ type WikiCatalog struct {
 	Revision   int64          `json:"catalog_revision"`
 }
 
-func (c WikiCatalog) complete() bool { return c.Categories != nil }
+func (c WikiCatalog) hasRequiredFields() bool { return c.Categories != nil }
 
 // WikiCategory groups the wiki's entries.
 type WikiCategory struct {
@@ -29,7 +29,7 @@ type WikiIndex struct {
 	IsComplete bool        `json:"is_complete"`
 }
 
-func (i WikiIndex) complete() bool { return i.Entries != nil }
+func (i WikiIndex) hasRequiredFields() bool { return i.Entries != nil }
 
 // WikiEntry points to an indexed source (Type "raw") or to a page made from sources ("artifact").
 type WikiEntry struct {
@@ -52,12 +52,12 @@ type WikiIndexQuery struct {
 
 // ListWikiCategories returns the wiki's categories.
 func (c *Client) ListWikiCategories(ctx context.Context, workspaceID string) (WikiCatalog, error) {
-	return one[WikiCatalog](ctx, c, c.call("listWikiCategories", "GET /workspaces/{}/wiki/categories", workspaceID).negotiated())
+	return callForObject[WikiCatalog](ctx, c, c.call("listWikiCategories", "GET /workspaces/{}/wiki/categories", workspaceID).withContractVersion())
 }
 
 // GetWikiCategoryIndex returns a category's entries, oldest first.
 func (c *Client) GetWikiCategoryIndex(ctx context.Context, workspaceID, categoryID string, query WikiIndexQuery) (WikiIndex, error) {
-	r := c.call("getWikiCategoryIndex", "GET /workspaces/{}/wiki/categories/{}/index", workspaceID, categoryID).negotiated()
+	r := c.call("getWikiCategoryIndex", "GET /workspaces/{}/wiki/categories/{}/index", workspaceID, categoryID).withContractVersion()
 	if query.From == 0 && query.To == 0 {
 		r.param("all", "true")
 	} else {
@@ -66,5 +66,5 @@ func (c *Client) GetWikiCategoryIndex(ctx context.Context, workspaceID, category
 	if query.Revision != nil {
 		r.param("catalog_revision", strconv.FormatInt(*query.Revision, 10))
 	}
-	return one[WikiIndex](ctx, c, r.param("type", query.Type))
+	return callForObject[WikiIndex](ctx, c, r.param("type", query.Type))
 }

@@ -31,9 +31,9 @@ type WikiOperation struct {
 	UsageCost        *UsageCost    `json:"usage_cost"`
 }
 
-func (o WikiOperation) complete() bool { return o.ID != "" && o.Status != "" }
+func (o WikiOperation) hasRequiredFields() bool { return o.ID != "" && o.Status != "" }
 
-// Finished reports whether the run has ended, well or badly.
+// Finished reports whether the run has completed or failed.
 func (o WikiOperation) Finished() bool { return o.Status == "completed" || o.Status == "failed" }
 
 // WikiPhases holds the phases that a run has.
@@ -42,7 +42,7 @@ type WikiPhases struct {
 	Outbox *WikiPhase `json:"outbox"`
 }
 
-// UnmarshalJSON also takes PHP's [] for an empty object.
+// UnmarshalJSON also accepts [], which is how PHP encodes an empty object.
 func (p *WikiPhases) UnmarshalJSON(data []byte) error {
 	type plain WikiPhases
 	return unmarshalObject(data, (*plain)(p))
@@ -73,8 +73,8 @@ type WikiProblem struct {
 	Message string `json:"message"`
 }
 
-// StartWikiRun queues a run, and asks again under the same key if the reply is
-// lost. A key that was used before gives that earlier run.
+// StartWikiRun queues a run. If the reply is lost, it retries with the same idempotency key. A key
+// that was used before returns that earlier run.
 func (c *Client) StartWikiRun(ctx context.Context, workspaceID string, kind WikiRunKind, webhookURL, idempotencyKey string) (WikiOperation, error) {
 	var r *request
 	switch kind {
@@ -88,10 +88,10 @@ func (c *Client) StartWikiRun(ctx context.Context, workspaceID string, kind Wiki
 		return WikiOperation{}, fmt.Errorf("%q is not a kind of wiki run", kind)
 	}
 	body := map[string]string{"webhook_url": webhookURL}
-	return one[WikiOperation](ctx, c, r.negotiated().resentUnder(idempotencyKey).json(body))
+	return callForObject[WikiOperation](ctx, c, r.withContractVersion().retryableWithKey(idempotencyKey).json(body))
 }
 
 // GetWikiOperation returns the state of a run.
 func (c *Client) GetWikiOperation(ctx context.Context, workspaceID, id string) (WikiOperation, error) {
-	return one[WikiOperation](ctx, c, c.call("getWikiOperation", "GET /workspaces/{}/wiki/operations/{}", workspaceID, id).negotiated())
+	return callForObject[WikiOperation](ctx, c, c.call("getWikiOperation", "GET /workspaces/{}/wiki/operations/{}", workspaceID, id).withContractVersion())
 }

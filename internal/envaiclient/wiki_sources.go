@@ -17,7 +17,7 @@ type WikiSource struct {
 	OriginalName string `json:"original_name"`
 	MIMEType     string `json:"mime_type"`
 	ByteSize     int64  `json:"byte_size"`
-	// Lifecycle goes uploaded, inbox, raw, outbox, deleting, deleted.
+	// Lifecycle is one of these, in order: uploaded, inbox, raw, outbox, deleting, deleted.
 	Lifecycle      string     `json:"lifecycle"`
 	SourceRevision int64      `json:"source_revision"`
 	Conversion     Conversion `json:"conversion"`
@@ -28,9 +28,9 @@ type WikiSource struct {
 	UsageCost        *UsageCost `json:"usage_cost"`
 }
 
-func (s WikiSource) complete() bool { return s.FileID != "" && s.Lifecycle != "" }
+func (s WikiSource) hasRequiredFields() bool { return s.FileID != "" && s.Lifecycle != "" }
 
-// Withdrawn reports whether the source has left the wiki, for good.
+// Withdrawn reports whether the source has been permanently removed from the wiki.
 func (s WikiSource) Withdrawn() bool {
 	return s.Lifecycle == "outbox" || s.Lifecycle == "deleting" || s.Lifecycle == "deleted"
 }
@@ -56,8 +56,8 @@ type Conversion struct {
 // Failed reports whether the conversion has failed and will not be tried again.
 func (c Conversion) Failed() bool { return c.Status == "failed" && !c.Recoverable }
 
-// UploadWikiSource sends a document, again under the same key if the reply is
-// lost. Processing is "convert" (also when empty) or "original".
+// UploadWikiSource uploads a document. If the reply is lost, it retries with the same idempotency
+// key. processing is "convert" (the default) or "original".
 func (c *Client) UploadWikiSource(ctx context.Context, workspaceID string, file Upload, processing, idempotencyKey string) (WikiSource, error) {
 	fields := map[string]string{}
 	// A server without that feature has no such field, and always converts.
@@ -67,8 +67,8 @@ func (c *Client) UploadWikiSource(ctx context.Context, workspaceID string, file 
 		}
 		fields["processing"] = processing
 	}
-	r := c.call("uploadWikiSource", "POST /workspaces/{}/files/sources", workspaceID).negotiated()
-	return one[WikiSource](ctx, c, r.resentUnder(idempotencyKey).multipart(fields, "file", file))
+	r := c.call("uploadWikiSource", "POST /workspaces/{}/files/sources", workspaceID).withContractVersion()
+	return callForObject[WikiSource](ctx, c, r.retryableWithKey(idempotencyKey).multipart(fields, "file", file))
 }
 
 // CheckWikiOriginals fails unless the server can keep a source unconverted.
@@ -130,16 +130,16 @@ func (c *Client) catalogedSources(ctx context.Context, workspaceID string) ([]Wi
 
 // GetWikiSource returns a source, or the tombstone of a deleted one.
 func (c *Client) GetWikiSource(ctx context.Context, workspaceID, fileID string) (WikiSource, error) {
-	return one[WikiSource](ctx, c, c.call("getWikiSource", "GET /workspaces/{}/files/sources/{}", workspaceID, fileID).negotiated())
+	return callForObject[WikiSource](ctx, c, c.call("getWikiSource", "GET /workspaces/{}/files/sources/{}", workspaceID, fileID).withContractVersion())
 }
 
 // DownloadWikiSource returns the original bytes of an indexed source.
 func (c *Client) DownloadWikiSource(ctx context.Context, workspaceID, fileID string) (io.ReadCloser, error) {
-	return c.download(ctx, c.call("downloadWikiSource", "GET /workspaces/{}/files/sources/{}/download", workspaceID, fileID).negotiated())
+	return c.download(ctx, c.call("downloadWikiSource", "GET /workspaces/{}/files/sources/{}/download", workspaceID, fileID).withContractVersion())
 }
 
 // WithdrawWikiSource hides a source at once. The next outbox run deletes it.
 func (c *Client) WithdrawWikiSource(ctx context.Context, workspaceID, fileID string) (WikiSource, error) {
 	body := map[string]string{"file_id": fileID}
-	return one[WikiSource](ctx, c, c.call("withdrawWikiSource", "POST /workspaces/{}/wiki/outbox/files", workspaceID).negotiated().json(body))
+	return callForObject[WikiSource](ctx, c, c.call("withdrawWikiSource", "POST /workspaces/{}/wiki/outbox/files", workspaceID).withContractVersion().json(body))
 }

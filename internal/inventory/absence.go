@@ -14,7 +14,7 @@ import (
 // ConfirmReachable is called after a 404, and returns an error unless the API
 // and the project answer a new request. Callers that wait together share one.
 func (i *Inventory) ConfirmReachable(ctx context.Context) error {
-	if err := i.Workspaces.ensureListed(ctx, i.Workspaces.now()); err != nil && !envaiclient.IsTooLarge(err) {
+	if err := i.Workspaces.ensureListed(ctx, i.Workspaces.nextSequence()); err != nil && !envaiclient.IsTooLarge(err) {
 		return unprovenAbsence("the project cannot be read either", err)
 	}
 	return nil

@@ -14,8 +14,8 @@ type ProjectLocator interface {
 	ConfirmProjectGone(ctx context.Context, projectID, companyID string) error
 }
 
-// Administration is what a run knows of projects, people and spend limits.
-// They belong to companies, so all projects of a run share one Administration.
+// Administration caches projects, members and spend limits for one run. They belong to companies,
+// so all projects of a run share one Administration.
 type Administration struct {
 	client  *envaiclient.Client
 	locator ProjectLocator
@@ -39,8 +39,8 @@ func NewAdministration(client *envaiclient.Client, locator ProjectLocator) *Admi
 	return a
 }
 
-// CheckAdmin returns an error if the server says that the signed-in person is
-// no admin of the company. It asks once for each company.
+// CheckAdmin returns an error if the server says that the signed-in person is not an admin of the
+// company. It asks once for each company.
 func (a *Administration) CheckAdmin(ctx context.Context, companyID string) error {
 	check, _ := a.adminChecks.LoadOrStore(companyID, sync.OnceValue(func() error {
 		_, err := a.client.GetWallet(ctx, companyID)
@@ -93,14 +93,14 @@ func (a *Administration) listProjects(ctx context.Context, companyID string) ([]
 	return all, nil
 }
 
-// goneWithProject takes the error of a route under a project. A 404 becomes
-// ErrGone if the project is proved to be deleted, and a plain error if it is not.
+// goneWithProject interprets the error of a call inside a project. A 404 becomes ErrGone if the
+// project is confirmed to be deleted, and an ordinary error otherwise.
 func (a *Administration) goneWithProject(ctx context.Context, err error, projectID, companyID string) error {
 	switch {
 	case !envaiclient.IsNotFound(err):
 		return ExplainAdminRefusal(err)
 	case companyID == "":
-		return notProof(err)
+		return explainHidingNotFound(err)
 	}
 	if unproven := a.locator.ConfirmProjectGone(ctx, projectID, companyID); unproven != nil {
 		return errors.New(envaiclient.Explain(err) + "\n\n" + envaiclient.Explain(unproven))
@@ -108,8 +108,9 @@ func (a *Administration) goneWithProject(ctx context.Context, err error, project
 	return ErrGone
 }
 
-// notProof explains a refusal. It hides a 404 from a collection, which would take it for absence.
-func notProof(err error) error {
+// explainHidingNotFound adds the likely cause to an error. It turns a 404 into an ordinary error,
+// because a Collection would conclude from it that the object was deleted.
+func explainHidingNotFound(err error) error {
 	if envaiclient.IsNotFound(err) {
 		return errors.New(ExplainAdminRefusal(err).Error())
 	}
@@ -128,7 +129,7 @@ func (a *Administration) SpendLimits() *Collection[ProjectSpendLimit] { return a
 func (a *Administration) getSpendLimit(ctx context.Context, projectID string) (ProjectSpendLimit, error) {
 	companyID, err := a.locator.CompanyOf(ctx, projectID)
 	if err != nil {
-		return ProjectSpendLimit{}, notProof(err)
+		return ProjectSpendLimit{}, explainHidingNotFound(err)
 	}
 	status, err := a.client.GetProjectSpendLimit(ctx, projectID)
 	if err == nil && status.Amount == nil {
@@ -141,8 +142,8 @@ func (a *Administration) getSpendLimit(ctx context.Context, projectID string) (P
 func (a *Administration) SetSpendLimit(ctx context.Context, projectID string, limit envaiclient.SpendLimit) (ProjectSpendLimit, error) {
 	companyID, err := a.locator.CompanyOf(ctx, projectID)
 	if err != nil {
-		return ProjectSpendLimit{}, notProof(err)
+		return ProjectSpendLimit{}, explainHidingNotFound(err)
 	}
 	status, err := a.client.SetProjectSpendLimit(ctx, projectID, limit)
-	return ProjectSpendLimit{status.SpendLimit, projectID, companyID}, notProof(err)
+	return ProjectSpendLimit{status.SpendLimit, projectID, companyID}, explainHidingNotFound(err)
 }

@@ -9,15 +9,15 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 )
 
-// MintAPIKey makes a key and returns it with its token, which only the reply
-// has. If the reply is lost, nothing proves that a new key of that name is
-// ours, so the error names it and nothing is revoked.
+// MintAPIKey creates a key and returns it with its token, which is only in the reply. If the reply
+// is lost, a new key with that name may be somebody else's, so the error names it and nothing is
+// revoked.
 func (i *Inventory) MintAPIKey(ctx context.Context, fields envaiclient.APIKeyFields) (envaiclient.APIKey, error) {
 	key, err := i.APIKeys.Create(ctx, Write[envaiclient.APIKey]{
 		Name: *fields.Name,
 		Send: func(ctx context.Context) (envaiclient.APIKey, error) { return i.client.CreateAPIKey(ctx, fields) },
 	})
-	if unproven, ok := errors.AsType[*UnprovenError](err); ok {
+	if unproven, ok := errors.AsType[*UnconfirmedWriteError](err); ok {
 		return key, errors.New(unproven.Error() + "\n\n" + i.lostKeyAdvice(ctx, *fields.Name, unproven.Candidates))
 	}
 	switch {
@@ -51,7 +51,7 @@ If %s is not somebody else's, its token was lost with the reply. Revoke it in En
   }`, strings.Join(candidates, " or "), id, projectLine)
 }
 
-// RevokeAPIKey revokes a key. Already revoked is success.
+// RevokeAPIKey revokes a key. It succeeds if the key is already revoked.
 func (i *Inventory) RevokeAPIKey(ctx context.Context, id string) error {
 	return i.APIKeys.Delete(ctx, id, func(ctx context.Context) error { return i.client.RevokeAPIKey(ctx, id) })
 }

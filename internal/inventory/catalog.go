@@ -20,7 +20,7 @@ func (i *Inventory) PrefetchModels(ctx context.Context) {
 		i.catalog.done = make(chan struct{})
 		go func() {
 			defer close(i.catalog.done)
-			// The call that asks first may end before the reply comes.
+			// The first caller may return before the reply comes, and later callers still need it.
 			i.catalog.models, i.catalog.err = i.client.ListModels(context.WithoutCancel(ctx))
 		}()
 	})

@@ -13,37 +13,36 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 )
 
-// ErrGone means that the server itself said an object does not exist, or no
-// longer does. No other failure is ever reported as this.
+// ErrGone means that Envai confirmed that an object does not exist. No other failure is reported as ErrGone.
 var ErrGone = errors.New("the object does not exist")
 
-// ErrEnded is the ErrGone of an object that the server still shows, as revoked or withdrawn.
+// ErrEnded wraps ErrGone. The server still shows the object, but as revoked or withdrawn.
 var ErrEnded = fmt.Errorf("%w any more", ErrGone)
 
-// ErrExpired is the ErrEnded of an object that ran out by itself, which is not drift.
+// ErrExpired wraps ErrEnded. The object reached its expiry date, which is not drift.
 var ErrExpired = fmt.Errorf("%w, because it has expired", ErrEnded)
 
-// maxDirectReads is how many objects of a kind are read one by one before the run
-// turns to the list, which in a large project is a large download.
+// maxDirectReads is how many objects of a kind are read one by one. After that the run fetches the
+// whole list, which in a large project is a large download.
 const maxDirectReads = 5
 
-// endpoints is how the API serves one kind of object.
+// endpoints describes the API calls for one kind of object.
 type endpoints[T any] struct {
-	list func(context.Context) ([]T, error)               // nil if the kind has none; name is then key
-	get  func(ctx context.Context, key string) (T, error) // nil if the kind has none; may return ErrGone
-	key  func(T) string                                   // what the API addresses an object by
-	name func(T) string                                   // what is known of it before it is created
-	dead func(T) bool                                     // optional: still served, but over for good
-	// expired is optional: still served, but past its date.
+	list  func(context.Context) ([]T, error)               // nil if the API has no list; then name must equal key
+	get   func(ctx context.Context, key string) (T, error) // nil if the API has no such call; may return ErrGone
+	key   func(T) string                                   // the id, name or path that the API uses
+	name  func(T) string                                   // identifies the object before it has a key
+	ended func(T) bool                                     // optional: still returned, but revoked or withdrawn
+	// expired is optional. It reports whether an object that the API still returns has expired.
 	expired func(T) bool
 
 	uniqueNames bool
-	// confirmReachable, if set, shows that the API and the project are there.
-	// Until then a 404 proves nothing: a proxy may send every request to the wrong route.
+	// confirmReachable, if set, checks that the API and the project answer. Without that check a 404
+	// is not trusted, because a proxy may send every request to the wrong route.
 	confirmReachable func(context.Context) error
 }
 
-// Collection is what this run knows of one kind of object.
+// Collection caches one kind of object for one run.
 type Collection[T any] struct {
 	endpoints[T]
 	stateKeys
@@ -53,15 +52,14 @@ type Collection[T any] struct {
 
 	mu          sync.Mutex
 	clock       sequence
-	listedAt    sequence // when the newest list was asked for; zero if there is none
+	listedAt    sequence // when the newest list was requested; zero if there is none
 	listErr     error
 	directReads int
 	entries     map[string]entry[T]
-	keysByName  map[string]map[string]bool // by lower-case name; may hold keys that have moved on
+	keysByName  map[string]map[string]bool // by lower-case name; may include renamed or deleted objects
 }
 
-// A sequence number orders what the run has learned, so that a slow reply never
-// replaces a newer fact.
+// A sequence number orders the reads and writes of a run, so that a slow reply never replaces a newer one.
 type sequence uint64
 
 type entry[T any] struct {
@@ -74,7 +72,7 @@ func newCollection[T any](api endpoints[T]) *Collection[T] {
 	return &Collection[T]{endpoints: api, entries: map[string]entry[T]{}, keysByName: map[string]map[string]bool{}}
 }
 
-// Get returns an object as this run has seen it, or ErrGone.
+// Get returns an object, from the cache if possible, or ErrGone.
 func (c *Collection[T]) Get(ctx context.Context, key string) (T, error) {
 	object, err := c.lookupOrFetch(ctx, key)
 	return object, c.confirmAbsence(ctx, err)
@@ -86,7 +84,8 @@ func (c *Collection[T]) Fetch(ctx context.Context, key string) (T, error) {
 	return object, c.confirmAbsence(ctx, err)
 }
 
-// confirmAbsence lets an ErrGone that came from a 404 stand only if the 404 can be believed.
+// confirmAbsence checks an ErrGone that came from a 404. If the API itself is unreachable, it
+// returns that error instead.
 func (c *Collection[T]) confirmAbsence(ctx context.Context, err error) error {
 	if !errors.Is(err, ErrGone) || errors.Is(err, ErrEnded) || c.get == nil || c.confirmReachable == nil {
 		return err
@@ -99,52 +98,54 @@ func (c *Collection[T]) lookupOrFetch(ctx context.Context, key string) (T, error
 		return c.fetch(ctx, key)
 	}
 	if known, ok := c.lookup(key); ok {
-		return c.unwrap(known)
+		return c.objectOf(known)
 	}
 	if c.get != nil && c.takeDirectRead() {
 		return c.fetch(ctx, key)
 	}
 
-	// A list that is too large, or itself "not found", leaves it to the object's own route.
+	// If the list is too large or answers 404, read the single object instead.
 	if err := c.ensureListed(ctx, 0); err != nil && !envaiclient.IsNotFound(err) && !envaiclient.IsTooLarge(err) {
 		var none T
 		return none, err
 	}
 	if known, ok := c.lookup(key); ok {
-		return c.unwrap(known)
+		return c.objectOf(known)
 	}
 	return c.fetch(ctx, key)
 }
 
 func (c *Collection[T]) fetch(ctx context.Context, key string) (T, error) {
 	var none T
-	asked := c.now()
+	requestedAt := c.nextSequence()
 	if c.get == nil {
-		if err := c.ensureListed(ctx, asked); err != nil {
+		if err := c.ensureListed(ctx, requestedAt); err != nil {
 			return none, err
 		}
 		known, ok := c.lookup(key)
 		if !ok {
 			return none, ErrGone
 		}
-		return c.unwrap(known)
+		return c.objectOf(known)
 	}
 
 	object, err := c.get(ctx, key)
 	if err != nil && !envaiclient.IsNotFound(err) && !errors.Is(err, ErrGone) {
 		return none, err
 	}
-	found := entry[T]{object: object, absent: err != nil, at: asked}
-	c.learn(key, found)
-	return c.unwrap(found)
+	found := entry[T]{object: object, absent: err != nil, at: requestedAt}
+	c.cache(key, found)
+	return c.objectOf(found)
 }
 
-// All returns every object as this run has seen it, by name and then key.
-// Revoked keys are among them.
+// All returns every object, from the cache if possible, sorted by name and then by key. Revoked API
+// keys are included.
 func (c *Collection[T]) All(ctx context.Context) ([]T, error) { return c.allSince(ctx, 0) }
 
-// FetchAll is All, from a list made after the call.
-func (c *Collection[T]) FetchAll(ctx context.Context) ([]T, error) { return c.allSince(ctx, c.now()) }
+// FetchAll is like All, but always reads a new list from the server.
+func (c *Collection[T]) FetchAll(ctx context.Context) ([]T, error) {
+	return c.allSince(ctx, c.nextSequence())
+}
 
 func (c *Collection[T]) allSince(ctx context.Context, since sequence) ([]T, error) {
 	if err := c.ensureListed(ctx, since); err != nil {
@@ -162,7 +163,7 @@ func (c *Collection[T]) allSince(ctx context.Context, since sequence) ([]T, erro
 	return objects, nil
 }
 
-// Expire forgets all that was read, after a write that changes this kind as a side effect.
+// Expire clears the cache. Call it after a write that changes objects of this kind as a side effect.
 func (c *Collection[T]) Expire() {
 	c.listing.Lock()
 	defer c.listing.Unlock()
@@ -172,7 +173,7 @@ func (c *Collection[T]) Expire() {
 	clear(c.entries)
 }
 
-// ensureListed makes sure of a list that was asked for after since.
+// ensureListed fetches the list, unless the cached one was requested after since.
 func (c *Collection[T]) ensureListed(ctx context.Context, since sequence) error {
 	c.listing.Lock()
 	defer c.listing.Unlock()
@@ -183,10 +184,10 @@ func (c *Collection[T]) ensureListed(ctx context.Context, since sequence) error 
 		return nil
 	}
 	if listErr != nil && (since == 0 || envaiclient.IsTooLarge(listErr)) {
-		return listErr // it was retried; a thousand objects must not each wait for it again
+		return listErr // the client has already retried; do not repeat that wait for every object
 	}
 
-	asked := c.now()
+	requestedAt := c.nextSequence()
 	objects, err := c.list(ctx)
 
 	c.mu.Lock()
@@ -197,10 +198,10 @@ func (c *Collection[T]) ensureListed(ctx context.Context, since sequence) error 
 	if err != nil {
 		return err
 	}
-	c.listedAt = asked
-	maps.DeleteFunc(c.entries, func(_ string, known entry[T]) bool { return known.at < asked })
+	c.listedAt = requestedAt
+	maps.DeleteFunc(c.entries, func(_ string, known entry[T]) bool { return known.at < requestedAt })
 	for _, object := range objects {
-		c.learnLocked(c.key(object), entry[T]{object: object, at: asked})
+		c.cacheLocked(c.key(object), entry[T]{object: object, at: requestedAt})
 	}
 	return nil
 }
@@ -212,7 +213,7 @@ func (c *Collection[T]) takeDirectRead() bool {
 	return c.directReads <= maxDirectReads
 }
 
-func (c *Collection[T]) now() sequence {
+func (c *Collection[T]) nextSequence() sequence {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.clock++
@@ -226,39 +227,39 @@ func (c *Collection[T]) lookup(key string) (entry[T], bool) {
 	return known, ok
 }
 
-func (c *Collection[T]) learn(key string, fact entry[T]) {
-	if !fact.absent {
-		key = c.key(fact.object) // the server accepts an id in either case
+func (c *Collection[T]) cache(key string, update entry[T]) {
+	if !update.absent {
+		key = c.key(update.object) // the server accepts an id in either case
 	}
 	if c.list == nil {
-		fact = entry[T]{absent: fact.absent, at: fact.at} // Get reads these afresh, so keep only whether it exists
+		update = entry[T]{absent: update.absent, at: update.at} // Get always reads these again, so keep only whether it exists
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.learnLocked(key, fact)
+	c.cacheLocked(key, update)
 }
 
-func (c *Collection[T]) learnLocked(key string, fact entry[T]) {
-	if fact.at < c.entries[key].at {
+func (c *Collection[T]) cacheLocked(key string, update entry[T]) {
+	if update.at < c.entries[key].at {
 		return
 	}
-	c.entries[key] = fact
-	if fact.absent || c.list == nil {
+	c.entries[key] = update
+	if update.absent || c.list == nil {
 		return
 	}
-	name := foldName(c.name(fact.object))
+	name := foldName(c.name(update.object))
 	if c.keysByName[name] == nil {
 		c.keysByName[name] = map[string]bool{}
 	}
 	c.keysByName[name][key] = true
 }
 
-func (c *Collection[T]) unwrap(known entry[T]) (T, error) {
+func (c *Collection[T]) objectOf(known entry[T]) (T, error) {
 	var none T
 	switch {
 	case known.absent:
 		return none, ErrGone
-	case c.dead != nil && c.dead(known.object):
+	case c.ended != nil && c.ended(known.object):
 		return none, ErrEnded
 	case c.expired != nil && c.expired(known.object):
 		return none, ErrExpired

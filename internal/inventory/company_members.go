@@ -42,10 +42,10 @@ func (a *Administration) CompanyMembers(companyID string) *Collection[CompanyMem
 			// Invitations come first, so that a person who accepts between the two calls is not missed.
 			invitations, err := a.client.ListInvitations(ctx, companyID)
 			if err != nil {
-				return nil, notProof(err)
+				return nil, explainHidingNotFound(err)
 			}
 			members, err := a.client.ListCompanyMembers(ctx, companyID)
-			return mergeMembers(companyID, members, invitations, time.Now()), notProof(err)
+			return mergeMembers(companyID, members, invitations, time.Now()), explainHidingNotFound(err)
 		},
 	})
 }
@@ -105,7 +105,7 @@ func (a *Administration) Invite(ctx context.Context, companyID, email, role stri
 	if err != nil && len(known.object.pendingInvitations) > 0 {
 		err = fmt.Errorf("the earlier invitation is revoked, and the new one failed: %w", err)
 	}
-	return CompanyMember{CompanyID: companyID, Email: email, Role: invitation.Role, pendingInvitations: []string{invitation.ID}}, notProof(err)
+	return CompanyMember{CompanyID: companyID, Email: email, Role: invitation.Role, pendingInvitations: []string{invitation.ID}}, explainHidingNotFound(err)
 }
 
 // SetRole changes a member's role. An invitation cannot be changed, so it is revoked and sent again.
@@ -115,7 +115,7 @@ func (a *Administration) SetRole(ctx context.Context, member CompanyMember, role
 	}
 	updated, err := a.client.SetCompanyMemberRole(ctx, member.CompanyID, member.UserID, role)
 	member.Role = updated.Role
-	return member, notProof(err)
+	return member, explainHidingNotFound(err)
 }
 
 // RemoveFromCompany revokes a person's invitations and, if they are a member, removes them.
@@ -123,7 +123,7 @@ func (a *Administration) RemoveFromCompany(ctx context.Context, member CompanyMe
 	if err := a.revokeInvitations(ctx, member); err != nil || member.UserID == "" {
 		return err
 	}
-	return notProof(a.client.RemoveCompanyMember(ctx, member.CompanyID, member.UserID))
+	return explainHidingNotFound(a.client.RemoveCompanyMember(ctx, member.CompanyID, member.UserID))
 }
 
 func (a *Administration) revokeInvitations(ctx context.Context, member CompanyMember) error {
@@ -137,7 +137,7 @@ func (a *Administration) revokeInvitations(ctx context.Context, member CompanyMe
 		if !slices.ContainsFunc(invitations, func(invitation envaiclient.Invitation) bool {
 			return invitation.ID == id && (invitation.Status == invitationRevoked || invitation.Status == invitationExpired)
 		}) {
-			return fmt.Errorf("cannot revoke the invitation %s. If it has just been accepted, make a new plan: %w", id, notProof(failure))
+			return fmt.Errorf("cannot revoke the invitation %s. If it has just been accepted, make a new plan: %w", id, explainHidingNotFound(failure))
 		}
 	}
 	return nil

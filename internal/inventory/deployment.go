@@ -15,7 +15,8 @@ import (
 	"terraform-provider-envai/internal/rules"
 )
 
-// Deployment is what shapes a team's answers: the team, its agents, their tools and the project's skills.
+// Deployment is everything that affects a team's answers: the team, its agents, their tools and the
+// project's skills.
 type Deployment struct {
 	Team envaiclient.Team
 	// Agents has the orchestrator, and then the members in order.
@@ -27,13 +28,13 @@ type Deployment struct {
 	Skills    []envaiclient.Skill
 }
 
-// GetDeployment returns a team's deployment as this run has seen it. The error is [ErrGone] if
+// GetDeployment returns a team's deployment, from the cache if possible. The error is [ErrGone] if
 // the team or one of its agents does not exist.
 func (i *Inventory) GetDeployment(ctx context.Context, teamID string) (Deployment, error) {
 	return i.deployment(ctx, teamID, deploymentReads{i.Teams.Get, i.Agents.Get, i.Tools.Get, i.Skills.All})
 }
 
-// FetchDeployment is GetDeployment as the server has it now.
+// FetchDeployment is like GetDeployment, but always reads from the server.
 func (i *Inventory) FetchDeployment(ctx context.Context, teamID string) (Deployment, error) {
 	return i.deployment(ctx, teamID, deploymentReads{i.Teams.Fetch, i.Agents.Fetch, i.Tools.Fetch, i.Skills.FetchAll})
 }

@@ -1,7 +1,6 @@
-// Package inventory is what one run knows of the server: a list for each kind
-// of object, kept up to date with the run's own writes. Reading through it
-// keeps a refresh to a few requests; writing through it makes each write
-// happen at most once.
+// Package inventory caches the server's objects for one Terraform run. It keeps a list for each
+// kind of object, and updates it with the run's own writes. Reads through it need only a few
+// requests for a whole refresh. Writes through it are applied at most once.
 package inventory
 
 import (
@@ -57,10 +56,10 @@ func New(client *envaiclient.Client) *Inventory {
 			name: func(t envaiclient.Team) string { return t.Name },
 		}),
 		APIKeys: newCollection(endpoints[envaiclient.APIKey]{
-			list: client.ListAPIKeys,
-			key:  func(k envaiclient.APIKey) string { return k.ID },
-			name: func(k envaiclient.APIKey) string { return k.Name },
-			dead: func(k envaiclient.APIKey) bool { return k.RevokedAt != nil },
+			list:  client.ListAPIKeys,
+			key:   func(k envaiclient.APIKey) string { return k.ID },
+			name:  func(k envaiclient.APIKey) string { return k.Name },
+			ended: func(k envaiclient.APIKey) bool { return k.RevokedAt != nil },
 		}),
 		Skills: newCollection(endpoints[envaiclient.Skill]{
 			list: client.ListSkills, get: client.GetSkill, uniqueNames: true,
@@ -118,7 +117,7 @@ func (i *Inventory) Files(workspaceID string) *Collection[File] {
 func (i *Inventory) WikiSources(workspaceID string) *Collection[envaiclient.WikiSource] {
 	id := func(s envaiclient.WikiSource) string { return s.FileID }
 	return i.wikiSources.of(workspaceID, endpoints[envaiclient.WikiSource]{
-		key: id, name: id, dead: envaiclient.WikiSource.Withdrawn, confirmReachable: i.confirmedByRootDirectory(workspaceID),
+		key: id, name: id, ended: envaiclient.WikiSource.Withdrawn, confirmReachable: i.confirmedByRootDirectory(workspaceID),
 		get: func(ctx context.Context, id string) (envaiclient.WikiSource, error) {
 			return i.client.GetWikiSource(ctx, workspaceID, id)
 		},

@@ -40,14 +40,14 @@ func (i *Inventory) SetKeySpendLimit(ctx context.Context, id string, limit envai
 	matches func(envaiclient.SpendLimit) bool,
 ) (envaiclient.SpendLimit, error) {
 	confirm := func(ctx context.Context) (envaiclient.SpendLimit, error) {
-		held, err := i.KeySpendLimit(ctx, id)
-		if err == nil && !matches(held) {
-			err = errNotLanded
+		stored, err := i.KeySpendLimit(ctx, id)
+		if err == nil && !matches(stored) {
+			err = errNotApplied
 		}
-		return held, err
+		return stored, err
 	}
-	if held, err := confirm(ctx); !errors.Is(err, errNotLanded) {
-		return held, explainKeySpendLimit(err)
+	if stored, err := confirm(ctx); !errors.Is(err, errNotApplied) {
+		return stored, explainKeySpendLimit(err)
 	}
 	status, err := i.client.SetAPIKeySpendLimit(ctx, id, limit)
 	if envaiclient.IsOutcomeUnknown(err) {
@@ -72,16 +72,16 @@ func hasAmount(limit envaiclient.SpendLimit) bool { return limit.Amount != nil }
 // A server may ignore the limit when it makes the key, so the limit is read
 // back. A key that cannot be shown to have one is revoked.
 func (i *Inventory) requireSpendLimit(ctx context.Context, key envaiclient.APIKey, limit envaiclient.SpendLimit) (envaiclient.APIKey, error) {
-	held, err := i.SetKeySpendLimit(envaiclient.AwaitReply(ctx), key.ID, limit, hasAmount)
-	if err == nil && !hasAmount(held) {
+	stored, err := i.SetKeySpendLimit(envaiclient.AwaitReply(ctx), key.ID, limit, hasAmount)
+	if err == nil && !hasAmount(stored) {
 		err = errors.New("the server accepted the spend limit, but does not show it")
 	}
 	if err == nil {
-		key.SpendLimit = &held
+		key.SpendLimit = &stored
 		return key, nil
 	}
 
-	// The cause is text only: it must not be taken for the outcome of making the key.
+	// The cause is not wrapped, so that it is not mistaken for a failure to create the key.
 	cause := envaiclient.Explain(err)
 	revoke := i.client.AddCleanup("revoke the API key "+key.ID, func(ctx context.Context) error { return i.RevokeAPIKey(ctx, key.ID) })
 	if err := revoke.Run(ctx); err != nil {

@@ -13,18 +13,19 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 )
 
-// foldName is what a server that ignores case would compare.
+// foldName returns a name in the form that a case-insensitive server compares.
 func foldName(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
-// UniqueNames reports whether the server refuses a second object of a name.
+// UniqueNames reports whether the server refuses two objects with the same name.
 func (c *Collection[T]) UniqueNames() bool { return c.uniqueNames }
 
-// OneNamed returns the only live object of a name. None is ErrGone.
+// OneNamed returns the object with this name. It returns ErrGone if there is none, and an error if
+// there are several. Revoked and expired objects do not count.
 func (c *Collection[T]) OneNamed(ctx context.Context, name string) (T, error) {
 	var none T
 	keys, err := c.keysNamed(ctx, name, 0)
 	if err == nil && len(keys) == 0 {
-		keys, err = c.keysNamed(ctx, name, c.now()) // it may be newer than the list
+		keys, err = c.keysNamed(ctx, name, c.nextSequence()) // it may be newer than the list
 	}
 	switch {
 	case err != nil:
@@ -53,13 +54,14 @@ func (c *Collection[T]) keysNamed(ctx context.Context, name string, since sequen
 	return keys, err
 }
 
-// findByName lists the live objects of exactly this name, as of since or later.
+// findByName returns the objects with exactly this name, from a list requested after since. It
+// leaves out revoked and expired objects.
 func (c *Collection[T]) findByName(ctx context.Context, name string, since sequence) ([]T, error) {
 	objects, err := c.findByNameIgnoringCase(ctx, name, since)
 	return slices.DeleteFunc(objects, func(object T) bool { return norm.NFC.String(c.name(object)) != norm.NFC.String(name) }), err
 }
 
-// findByNameIgnoringCase lists the live objects of this name in any case, as of since or later.
+// findByNameIgnoringCase is like findByName, but ignores letter case.
 func (c *Collection[T]) findByNameIgnoringCase(ctx context.Context, name string, since sequence) ([]T, error) {
 	if c.list == nil {
 		object, err := c.fetch(ctx, name)
@@ -80,17 +82,17 @@ func (c *Collection[T]) findByNameIgnoringCase(ctx context.Context, name string,
 	name = foldName(name)
 	for _, key := range slices.Sorted(maps.Keys(c.keysByName[name])) {
 		known, ok := c.entries[key]
-		if object, err := c.unwrap(known); ok && err == nil && foldName(c.name(object)) == name {
+		if object, err := c.objectOf(known); ok && err == nil && foldName(c.name(object)) == name {
 			objects = append(objects, object)
 		}
 	}
 	return objects, nil
 }
 
-// NameTakenError says which object has the name that another was to be given.
+// NameTakenError means that another object already has the name. Key identifies that object.
 type NameTakenError struct {
 	Key     string
-	Managed bool // this run has seen the holder in its own state
+	Managed bool // the other object is in this run's state
 }
 
 func (e *NameTakenError) Error() string { return "the name is taken by " + e.Key }
@@ -101,14 +103,14 @@ func (c *Collection[T]) CheckName(ctx context.Context, name string) error {
 	if err != nil || len(keys) == 0 {
 		return err
 	}
-	// Terraform visits resources in no fixed order, so the holder's own block
-	// may be a moment behind.
+	// Terraform visits resources in no fixed order, so the resource that manages the other object may
+	// not have been read yet.
 	c.untilInState.Await(ctx, inStateWait, func() bool { return slices.ContainsFunc(keys, c.isInState) })
 	return c.takenBy(keys)
 }
 
-// awaitFreeName is CheckName for a write. This run may be about to delete or
-// rename the holder, so it waits a little.
+// awaitFreeName is like CheckName, but is called just before a write. This run may be about to
+// delete or rename the other object, so it waits a few seconds.
 func (c *Collection[T]) awaitFreeName(ctx context.Context, name string) error {
 	var keys []string
 	var err error
@@ -125,10 +127,10 @@ func (c *Collection[T]) awaitFreeName(ctx context.Context, name string) error {
 	return c.takenBy(keys)
 }
 
-// explainRefusal looks for a holder that the run's list did not show: a newer
-// object, or one whose name differs only in case.
+// explainRefusal is called when the server refuses a name. It looks for an object that the cached
+// list did not show: a newer one, or one whose name differs only in case.
 func (c *Collection[T]) explainRefusal(ctx context.Context, name, ownKey string, refusal error) error {
-	objects, _ := c.findByNameIgnoringCase(ctx, name, c.now()) // without a list, the refusal speaks for itself
+	objects, _ := c.findByNameIgnoringCase(ctx, name, c.nextSequence()) // if this fails, return the server's own error
 	for _, object := range objects {
 		if key := c.key(object); key != ownKey {
 			return c.takenBy([]string{key})

@@ -47,7 +47,7 @@ func (a *Administration) ProjectMembers(projectID string, view ProjectMemberView
 func (a *Administration) listProjectMembers(ctx context.Context, projectID string, view ProjectMemberView) ([]ProjectMember, error) {
 	companyID, err := a.locator.CompanyOf(ctx, projectID)
 	if err != nil {
-		return nil, notProof(err)
+		return nil, explainHidingNotFound(err)
 	}
 	assignments, err := a.client.ListProjectMembers(ctx, projectID)
 	if err = a.goneWithProject(ctx, err, projectID, companyID); errors.Is(err, ErrGone) {
@@ -83,14 +83,14 @@ func (a *Administration) listProjectMembers(ctx context.Context, projectID strin
 	return members, nil
 }
 
-// invitationWait is how long an apply is given to invite a person whom it is also adding to a project.
+// invitationWait is how long AddToProject waits for the same apply to invite the person.
 const invitationWait = 3 * time.Second
 
 // AddToProject assigns a member of the company. For a person who is only invited it sends nothing.
 func (a *Administration) AddToProject(ctx context.Context, projectID, email string) (ProjectMember, error) {
 	companyID, err := a.locator.CompanyOf(ctx, projectID)
 	if err != nil {
-		return ProjectMember{}, notProof(err)
+		return ProjectMember{}, explainHidingNotFound(err)
 	}
 	people := a.CompanyMembers(companyID)
 	a.untilInvited.Await(ctx, invitationWait, func() bool {
@@ -111,5 +111,5 @@ func (a *Administration) AddToProject(ctx context.Context, projectID, email stri
 	if envaiclient.IsConflict(err) && person.Role == rules.RoleAdmin {
 		err = fmt.Errorf("%w\n\nThis person is an admin, and so can use every project without being assigned. Remove this resource", err)
 	}
-	return member, notProof(err)
+	return member, explainHidingNotFound(err)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// How long a clash of names waits for Terraform to get to the object that has the name.
+// When a name is taken, these say how long to wait for Terraform to reach the object that has it.
 const (
 	inStateWait  = time.Second
 	freeNameWait = 4 * time.Second
@@ -39,8 +39,8 @@ func (s *stateKeys) DeletedHere(key string) bool {
 	return ok
 }
 
-// SharedDeadline is one deadline for all who wait, so that a thousand waits
-// take no more time than one. It starts with the first wait.
+// SharedDeadline is one deadline for many callers, so that a thousand waits take no more time than
+// one. It starts with the first wait.
 type SharedDeadline struct {
 	start    sync.Once
 	deadline time.Time

@@ -13,7 +13,7 @@ import (
 
 const (
 	temporaryKeyWindow = "1h"
-	// renewTemporaryKeyAfter leaves a request that starts late half an hour to finish.
+	// renewTemporaryKeyAfter is half of the key's lifetime, so that every request has 30 minutes to finish.
 	renewTemporaryKeyAfter = 30 * time.Minute
 )
 
@@ -35,7 +35,7 @@ type temporaryKeys struct {
 	users   int
 	token   string
 	renewAt time.Time
-	// revocations has one for each key that was made, so also for those that were replaced.
+	// revocations has an entry for each key that was created, including keys that were since renewed.
 	revocations []*envaiclient.Cleanup
 }
 

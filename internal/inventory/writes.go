@@ -14,42 +14,43 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 )
 
-// A Write is sent at most once. The API has no idempotency keys here, so when
-// the reply is lost, reading back is the only way to learn what happened.
+// Write is a create or an update that is sent at most once. These calls have no idempotency keys,
+// so if the reply is lost, the only way to learn the result is to read the object back.
 type Write[T any] struct {
-	// Name is the name that the write gives, if it gives one.
+	// Name is the object's new name, or empty if the write does not set one.
 	Name string
 	// Send makes the request.
 	Send func(context.Context) (T, error)
-	// Landed reports whether an object holds what Send wrote.
+	// Landed reports whether an object has the values that Send wrote.
 	Landed func(T) bool
 }
 
-// UnprovenError is a write that may or may not have run.
-type UnprovenError struct {
+// UnconfirmedWriteError means that the server may or may not have applied a write.
+type UnconfirmedWriteError struct {
 	Cause    error // why there was no reply
-	ReadBack error // why reading back did not settle it
+	ReadBack error // why reading back did not show the result
 	// Candidates are the keys of new objects that a create may have made.
 	Candidates []string
 }
 
-func (e *UnprovenError) Error() string {
-	return fmt.Sprintf("%v\n\nThe request may have run, so it was not sent again. Reading back did not settle it: %v.",
+func (e *UnconfirmedWriteError) Error() string {
+	return fmt.Sprintf("%v\n\nThe request may have run, so it was not sent again. Reading back did not show whether it ran: %v.",
 		e.Cause, e.ReadBack)
 }
 
-var errNotLanded = errors.New("the server does not show the change")
+var errNotApplied = errors.New("the server does not show the change")
 
-// candidatesError lists new objects of which none is known to be ours.
+// candidatesError lists new objects that a create may have made, but that may also be somebody else's.
 type candidatesError []string
 
 func (e candidatesError) Error() string { return "it may be " + strings.Join(e, " or ") }
 
-// Create makes an object and never adopts one. After a lost reply, an object is
-// ours only if names are unique, the name was free, and it holds what was sent.
+// Create creates an object, and never adopts an existing one. If the reply is lost, it accepts an
+// object that it finds only if names are unique, the name was free before, and the object has the
+// values that were sent.
 func (c *Collection[T]) Create(ctx context.Context, write Write[T]) (T, error) {
 	var none T
-	// One at a time for a name, or two of ours could be taken for each other.
+	// Creates with the same name run one at a time, so that their objects cannot be confused.
 	stored, _ := c.naming.LoadOrStore(write.Name, new(sync.Mutex))
 	lock, _ := stored.(*sync.Mutex)
 	lock.Lock()
@@ -60,7 +61,7 @@ func (c *Collection[T]) Create(ctx context.Context, write Write[T]) (T, error) {
 	if c.uniqueNames {
 		err = c.awaitFreeName(ctx, write.Name)
 	} else {
-		before, err = c.keysNamed(ctx, write.Name, c.now())
+		before, err = c.keysNamed(ctx, write.Name, c.nextSequence())
 	}
 	if err != nil && !envaiclient.IsTooLarge(err) {
 		return none, err
@@ -70,7 +71,7 @@ func (c *Collection[T]) Create(ctx context.Context, write Write[T]) (T, error) {
 
 func (c *Collection[T]) findNew(ctx context.Context, write Write[T], before []string) (T, error) {
 	var none T
-	objects, err := c.findByName(ctx, write.Name, c.now())
+	objects, err := c.findByName(ctx, write.Name, c.nextSequence())
 	if err != nil {
 		return none, err
 	}
@@ -85,7 +86,7 @@ func (c *Collection[T]) findNew(ctx context.Context, write Write[T], before []st
 	})
 	switch {
 	case len(objects) == 0:
-		return none, errNotLanded
+		return none, errNotApplied
 	case !c.uniqueNames || !write.Landed(objects[0]):
 		return none, backoff.Permanent(candidatesError(keys))
 	}
@@ -103,7 +104,7 @@ func (c *Collection[T]) Update(ctx context.Context, key string, write Write[T]) 
 	return c.send(ctx, key, write, func(ctx context.Context) (T, error) {
 		object, err := c.Fetch(ctx, key)
 		if err == nil && !write.Landed(object) {
-			err = errNotLanded
+			err = errNotApplied
 		}
 		return object, err
 	})
@@ -127,7 +128,7 @@ func (c *Collection[T]) send(ctx context.Context, key string, write Write[T], fi
 		return none, err
 	}
 	c.MarkInState(c.key(object))
-	c.learn(c.key(object), entry[T]{object: object, at: c.now()})
+	c.cache(c.key(object), entry[T]{object: object, at: c.nextSequence()})
 	return object, nil
 }
 
@@ -136,7 +137,7 @@ func refusesName(err error) bool {
 	return ok && (envaiclient.IsConflict(err) || len(refusal.Details["name"]) > 0)
 }
 
-// Delete removes the object with this key. Already gone is success.
+// Delete removes the object with this key. It succeeds if the object is already gone.
 func (c *Collection[T]) Delete(ctx context.Context, key string, send func(context.Context) error) error {
 	ctx, err := beginWrite(ctx)
 	if err != nil {
@@ -148,12 +149,12 @@ func (c *Collection[T]) Delete(ctx context.Context, key string, send func(contex
 		case errors.Is(err, ErrGone):
 			return true, nil
 		case err == nil:
-			return false, errNotLanded
+			return false, errNotApplied
 		}
 		return false, err
 	}
 
-	c.deleted.Store(key, true) // before the reply: its side effects may be seen first
+	c.deleted.Store(key, true) // set first, because others may see the deletion before the reply comes
 	err = send(ctx)
 	switch {
 	case envaiclient.IsOutcomeUnknown(err):
@@ -161,7 +162,7 @@ func (c *Collection[T]) Delete(ctx context.Context, key string, send func(contex
 	case envaiclient.IsNotFound(err):
 		// A proxy may have sent only the delete to the wrong route.
 		refusal := err
-		if _, err = confirmGone(ctx); errors.Is(err, errNotLanded) {
+		if _, err = confirmGone(ctx); errors.Is(err, errNotApplied) {
 			err = errors.New("the server answered the delete with 404, but still has the object. " +
 				"Check any proxy in between.\n\n" + envaiclient.Explain(refusal))
 		}
@@ -172,7 +173,7 @@ func (c *Collection[T]) Delete(ctx context.Context, key string, send func(contex
 		}
 	}
 	if err == nil {
-		c.learn(key, entry[T]{absent: true, at: c.now()})
+		c.cache(key, entry[T]{absent: true, at: c.nextSequence()})
 	}
 	return err
 }
@@ -183,7 +184,7 @@ func beginWrite(ctx context.Context) (context.Context, error) {
 	return envaiclient.AwaitReply(ctx), ctx.Err()
 }
 
-// readBack looks a few times, since a write that timed out may still be running.
+// readBack calls find a few times, because a write that timed out may still be running.
 func readBack[T any](ctx context.Context, cause error, find func(context.Context) (T, error)) (T, error) {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.Multiplier = 200*time.Millisecond, 4
@@ -191,7 +192,7 @@ func readBack[T any](ctx context.Context, cause error, find func(context.Context
 		backoff.WithBackOff(pauses), backoff.WithMaxTries(3))
 	if err != nil {
 		candidates, _ := errors.AsType[candidatesError](err)
-		return found, &UnprovenError{Cause: cause, ReadBack: err, Candidates: candidates}
+		return found, &UnconfirmedWriteError{Cause: cause, ReadBack: err, Candidates: candidates}
 	}
 	return found, nil
 }

@@ -58,7 +58,7 @@ func TestALostCreateDoesNotAdoptAnObjectWithOtherContent(t *testing.T) {
 		theirs <- agent.ID
 	}})
 	_, err := w.create(t.Context(), "Ours.")
-	if unproven, ok := errors.AsType[*UnprovenError](err); !ok || !slices.Equal(unproven.Candidates, []string{<-theirs}) {
+	if unproven, ok := errors.AsType[*UnconfirmedWriteError](err); !ok || !slices.Equal(unproven.Candidates, []string{<-theirs}) {
 		t.Errorf("got %v, want an error that names their agent", err)
 	}
 }

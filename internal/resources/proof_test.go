@@ -36,14 +36,14 @@ func TestAccOnlyProofDropsAnObject(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{Generation: sandbox.Older}, noRetries(stack{}.config))
 	for phrase, fault := range map[string]sandbox.Fault{
-		"HTTP 401":               {Status: http.StatusUnauthorized},
-		"HTTP 403":               {Status: http.StatusForbidden},
-		"HTTP 500":               {Status: http.StatusInternalServerError},
-		"HTTP 404":               {Effect: sandbox.ProxyPage, Status: http.StatusNotFound},
-		"HTTP 200":               {Effect: sandbox.LoginPage},
-		"HTTP 302":               {Effect: sandbox.Redirect},
-		"EOF":                    {Effect: sandbox.CutOff},
-		"not what Envai answers": {Effect: sandbox.RawReply, Body: `{}`},
+		"HTTP 401":                            {Status: http.StatusUnauthorized},
+		"HTTP 403":                            {Status: http.StatusForbidden},
+		"HTTP 500":                            {Status: http.StatusInternalServerError},
+		"HTTP 404":                            {Effect: sandbox.ProxyPage, Status: http.StatusNotFound},
+		"HTTP 200":                            {Effect: sandbox.LoginPage},
+		"HTTP 302":                            {Effect: sandbox.Redirect},
+		"EOF":                                 {Effect: sandbox.CutOff},
+		"lacks the fields that Envai returns": {Effect: sandbox.RawReply, Body: `{}`},
 	} {
 		env.Sandbox.Inject(fault)
 		expectStateKept(t, cli, phrase, "apply", "-refresh-only")

@@ -173,7 +173,7 @@ func expectFullStack(t *testing.T, env *acctest.Env) {
 	}
 }
 
-// expectNothingLeft allows for the workspace that the 65-operation API cannot delete.
+// expectNothingLeft allows for the workspace that the older API cannot delete.
 func expectNothingLeft(t *testing.T, env *acctest.Env) {
 	t.Helper()
 	h := held(t, env)

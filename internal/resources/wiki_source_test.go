@@ -185,7 +185,7 @@ func TestAccWikiSourceLocalFiles(t *testing.T) {
 	env := acctest.New(t, sandbox.Options{})
 	site := newWikiSite(t, env, env.Terraform(t))
 	site.Write("bad.tf", wikiSourceBlock("image", "a.png")+wikiSourceBlock("slow", "a.md", `timeouts = { create = "soon" }`))
-	site.Run("validate").Expect(t, 1, "takes only .md", `"soon"`)
+	site.Run("validate").Expect(t, 1, "accepts only .md", `"soon"`)
 
 	site.Write("empty.txt", "")
 	site.Write("folder.md/file", "x")

@@ -12,7 +12,7 @@ import (
 // A Check tests one argument. Its error says what is wrong and what to do.
 type Check = func(string) error
 
-// NotBlank refuses text of which the server would keep nothing.
+// NotBlank refuses text that is empty after the server has trimmed it.
 func NotBlank(text string) error {
 	if CleanText(text) == "" {
 		return errors.New("it is empty or only white space; give it some text")
@@ -20,7 +20,7 @@ func NotBlank(text string) error {
 	return nil
 }
 
-// Trimmed refuses a name that the server might keep under another spelling.
+// Trimmed refuses a name with surrounding white space, which the server may remove.
 func Trimmed(text string) error {
 	if text != CleanText(text) {
 		return fmt.Errorf("%q begins or ends with white space, which the server may drop; remove it", text)

@@ -15,9 +15,9 @@ func FilePath(path string) error {
 	case !strings.HasPrefix(path, "/"):
 		return fmt.Errorf("it must begin with a slash, as in %.80q", "/"+path)
 	case strings.HasSuffix(path, "/"):
-		return errors.New("it ends with a slash; name a file, and its directories are made for it")
+		return errors.New("it ends with a slash; give the path of a file, and its directories are created automatically")
 	case strings.Contains(path, ".."), strings.Contains(path, "//"), strings.Contains(path+"/", "/./"):
-		return errors.New(`the server takes no "..", "//" or "/./" in a path; write it out in full`)
+		return errors.New(`the server does not accept "..", "//" or "/./" in a path; write it out in full`)
 	case strings.Contains(path, `\`):
 		return errors.New("it has a backslash; separate directories with a slash")
 	case strings.ContainsFunc(path, unicode.IsControl):
@@ -54,7 +54,7 @@ func FileSize(text string) error {
 // WikiSourceName accepts a local file of a format that the wiki reads.
 func WikiSourceName(path string) error {
 	if !slices.Contains(WikiSourceExtensions, strings.ToLower(filepath.Ext(path))) {
-		return fmt.Errorf("the wiki goes by the extension, and takes only %s", strings.Join(WikiSourceExtensions, " "))
+		return fmt.Errorf("the wiki takes the file type from the extension, and accepts only %s", strings.Join(WikiSourceExtensions, " "))
 	}
 	return nil
 }

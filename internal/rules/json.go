@@ -11,8 +11,7 @@ import (
 	"strconv"
 )
 
-// Limits on a free-form JSON value. The API states none; these keep a mistaken
-// file from costing more than a glance.
+// Limits on a free-form JSON value. The API states none. These make the provider refuse a wrong file quickly.
 const (
 	MaxJSONBytes = 4 << 20
 	MaxJSONDepth = 128

@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// decodeContainer reads an optional JSON argument. Empty in any spelling is nil.
+// decodeContainer reads an optional JSON argument. Blank text and null both give nil.
 func decodeContainer(text string) (any, error) {
 	if CleanText(text) == "" {
 		text = "null"

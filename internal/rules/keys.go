@@ -2,7 +2,7 @@ package rules
 
 import "time"
 
-// The windows that an API key can be given.
+// The lifetimes (windows) that an API key can be created with.
 const (
 	DefaultKeyWindow = "30d"
 	KeyNeverExpires  = "never"

@@ -1,5 +1,5 @@
-// Package rules holds what the Envai API accepts, so that a mistake can be
-// named offline, in the same words wherever it is made.
+// Package rules has the limits and checks of the Envai API, so that invalid input is reported
+// without a request, and with the same message everywhere.
 package rules
 
 import "regexp"
@@ -24,7 +24,7 @@ const (
 	MaxMemoryLength    = 12_000
 	MaxWikiSourceBytes = 1_000_000_000
 
-	MaxDirectoryEntries = 500 // a listing stops there, and does not say so
+	MaxDirectoryEntries = 500 // the server silently cuts a listing off at this size
 )
 
 // The modes of an agent.
@@ -57,8 +57,8 @@ func idPattern(prefix string) *regexp.Regexp {
 	return regexp.MustCompile(`^` + prefix + `_[0-9A-Za-z]{26}$`)
 }
 
-// ReservedToolNames belong to built-in tools. The 65-operation contract still
-// allows "cron", but a tool of that name would not survive a server upgrade.
+// ReservedToolNames belong to built-in tools. The older API (without projects) still allows "cron",
+// but a tool with that name would stop working after a server upgrade.
 var ReservedToolNames = []string{
 	"read", "list", "stat", "write", "execute",
 	"wiki_read", "wiki_ls", "wiki_write",

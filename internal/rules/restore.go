@@ -47,7 +47,7 @@ func restoreSchema(stored any) any {
 	return schema
 }
 
-// restoreSchemas restores a list of schemas, or one that stands in its place.
+// restoreSchemas restores a value that is either a list of schemas or a single schema.
 func restoreSchemas(stored any) any {
 	list, _ := stored.([]any)
 	if len(list) == 0 {

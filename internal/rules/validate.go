@@ -68,8 +68,8 @@ func CompileJavaScriptPattern(pattern string) (*regexp2.Regexp, error) {
 	return compiled, nil
 }
 
-// MatchString panics on a timeout, and ValidateJSON recovers. The library's interface has no
-// error result, and either answer would be a wrong pass: "no match" is one inside "not".
+// MatchString panics on a timeout, and ValidateJSON recovers. The library's interface has no error
+// result, and neither answer is safe: inside "not", returning false would accept the value.
 func (p ecmaScriptPattern) MatchString(text string) bool {
 	matched, err := p.Regexp.MatchString(text)
 	if err != nil {

@@ -28,7 +28,7 @@ type toolRef struct {
 	sent json.RawMessage
 }
 
-func names(refs []toolRef, tool string) bool {
+func refersToTool(refs []toolRef, tool string) bool {
 	return slices.ContainsFunc(refs, func(ref toolRef) bool { return ref.name == tool })
 }
 
@@ -143,7 +143,7 @@ func (s *Server) readToolRefs(f *form, name string, into *[]toolRef, exists func
 	}
 }
 
-// hasKey looks at every depth.
+// hasKey reports whether a JSON value has the key at any depth.
 func hasKey(tree any, key string) (found bool) {
 	rewrite(tree, func(value any) any {
 		if o, ok := value.(object); ok && !found {

@@ -23,7 +23,9 @@ func (s *Server) authenticate(c *call, r route) error {
 
 const projectIDHeader = "X-Envai-Project-Id"
 
-func projectOutOfReach() *reply { return forbidden("These credentials do not open that project.") }
+func projectOutOfReach() *reply {
+	return forbidden("These credentials do not give access to that project.")
+}
 
 func (s *Server) authenticateKey(c *call, r route) error {
 	token, isBearer := strings.CutPrefix(c.Header.Get("Authorization"), "Bearer ")

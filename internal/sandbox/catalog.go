@@ -15,7 +15,7 @@ const (
 	DeprecatedModel   = "openai/gpt-4-turbo" // still usable, with a sunset date
 )
 
-// epoch dates what exists before the server starts.
+// epoch is the creation time of everything that exists before the server starts.
 var epoch = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 type model struct {

@@ -93,6 +93,6 @@ func (s *Server) removeChat(ch *chat) {
 	delete(ch.workspace.chats, ch.id)
 	ch.team.chats--
 	if s.quirks.ChatCleanupBlocksTeam {
-		ch.team.cleanupUntil = s.now().Add(moment)
+		ch.team.cleanupUntil = s.now().Add(quirkDelay)
 	}
 }

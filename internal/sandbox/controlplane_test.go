@@ -194,7 +194,7 @@ func TestProjectsAreApart(t *testing.T) {
 	other.want(404, "GET /workspaces/"+s.workspace)
 }
 
-func TestOperations65AndItsUpgrade(t *testing.T) {
+func TestOlderAPIAndItsUpgrade(t *testing.T) {
 	t.Parallel()
 	c := start(t, Options{Generation: Older})
 	s := c.stack()

@@ -9,7 +9,7 @@ import (
 // invitations, agents make crons, and money is spent. A method that takes the id
 // of a company, project or key panics if there is none, as that is a mistake in a test.
 
-// Credentials open one project.
+// Credentials give access to one project.
 type Credentials struct {
 	APIKey string
 	// KeyID is the id of APIKey, which is listed under the name "sandbox".

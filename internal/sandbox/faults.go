@@ -38,7 +38,7 @@ const (
 	NoEcho
 )
 
-// Fault spoils the requests to URL that it matches.
+// Fault makes matching requests to the server's URL fail or slow down.
 type Fault struct {
 	// Method matches any method when empty.
 	Method string
@@ -74,7 +74,7 @@ type armedFault struct {
 	seen int
 }
 
-// Inject arms faults. Of those that are due on a request, the earliest fires.
+// Inject adds faults. If several match a request, the one that was added first applies.
 func (s *Server) Inject(faults ...Fault) {
 	s.network.mu.Lock()
 	defer s.network.mu.Unlock()
@@ -86,7 +86,7 @@ func (s *Server) Inject(faults ...Fault) {
 	}
 }
 
-// ClearFaults disarms every fault, those of the wiki too.
+// ClearFaults removes every fault, including those of the wiki.
 func (s *Server) ClearFaults() {
 	s.locked(func() { s.wikiFaults = nil })
 	s.network.mu.Lock()
@@ -133,7 +133,7 @@ func (n *network) play(f Fault, entry Request, api http.Handler, w http.Response
 	case Pass:
 		api.ServeHTTP(w, r)
 	case NoEcho:
-		api.ServeHTTP(echoless{w}, r)
+		api.ServeHTTP(withoutVersionHeader{w}, r)
 	case Drop:
 		hangUp()
 	case CutOff:
@@ -177,7 +177,7 @@ func htmlPage(status int, body string) *reply {
 // hangUp closes the connection of the request being served.
 func hangUp() { panic(http.ErrAbortHandler) }
 
-// cutOff promises the whole body and sends half. A reply with no body is lost whole.
+// cutOff announces the full Content-Length and sends half of the body. If there is no body, it sends no reply.
 func cutOff(w http.ResponseWriter, whole *reply) {
 	if len(whole.body) > 0 {
 		whole.writeHeader(w)
@@ -197,11 +197,11 @@ func endless(w http.ResponseWriter) {
 	}
 }
 
-type echoless struct{ http.ResponseWriter }
+type withoutVersionHeader struct{ http.ResponseWriter }
 
-func (w echoless) WriteHeader(status int) {
+func (w withoutVersionHeader) WriteHeader(status int) {
 	w.Header().Del(versionHeader)
 	w.ResponseWriter.WriteHeader(status)
 }
 
-func (w echoless) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w withoutVersionHeader) Unwrap() http.ResponseWriter { return w.ResponseWriter }

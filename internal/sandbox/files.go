@@ -56,7 +56,7 @@ func segments(p string) []string {
 	return strings.FieldsFunc(p, func(r rune) bool { return r == '/' })
 }
 
-// at gives nil if nothing is there.
+// at returns the node at a path, or nil.
 func (n *node) at(p string) *node {
 	for _, name := range segments(p) {
 		if n = n.children[name]; n == nil {

@@ -43,7 +43,7 @@ func (c *call) form() (*form, error) {
 	return &form{input: input, known: map[string]bool{}, problems: map[string][]string{}}, nil
 }
 
-// cleanForm reads the body as Laravel hands it on, except for the verbatim fields.
+// cleanForm reads the body and normalizes it as Laravel's middleware does, except for the verbatim fields.
 func (s *Server) cleanForm(c *call, verbatim ...string) (*form, error) {
 	f, err := c.form()
 	if err != nil {
@@ -77,7 +77,7 @@ func (f *form) refuse(name, problem string, args ...any) {
 	f.problems[name] = append(f.problems[name], "The "+name+" field "+fmt.Sprintf(problem, args...)+".")
 }
 
-// err is the 422 for all that was refused, and for each field that no reader asked for.
+// err returns a 422 reply that lists every invalid field and every unknown field, or nil.
 func (f *form) err() error {
 	f.refuseUnknown()
 	if len(f.problems) == 0 {
@@ -107,7 +107,7 @@ func (f *form) require(names ...string) {
 	}
 }
 
-// typed gives a field that was sent with the right type.
+// typed returns a field's value, if it was sent and has the type T.
 func typed[T any](f *form, name, description string) (T, bool) {
 	value, sent := f.value(name)
 	result, ok := value.(T)

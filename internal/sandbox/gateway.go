@@ -46,7 +46,7 @@ func noTurnInProgress() *reply { return conflict("no_turn_in_progress", "No turn
 // findGatewayChat needs no workspace, unlike findChat.
 func (s *Server) findGatewayChat(c *call) (*chat, error) { return s.chats.find(c, "chat", false) }
 
-// input is what an idempotency key binds.
+// input is the content of a message. A repeated idempotency key must come with the same input.
 type input struct {
 	message, model string
 	strictModel    bool

@@ -9,7 +9,7 @@ import (
 // Glitch is a fault in a chat's event stream, placed by a [Step] of a script.
 type Glitch int
 
-// The first four hit one event. The rest act at once.
+// The first four glitches affect one later event. The others take effect immediately.
 const (
 	// CutMidFrame sends half of the event and drops the connection. Replay has it whole.
 	CutMidFrame Glitch = iota + 1
@@ -76,7 +76,8 @@ func (t *turn) glitch(ctx context.Context, step Step) error {
 	return nil
 }
 
-// awaitListener keeps a glitch from passing unseen while the client reconnects from the last one.
+// awaitListener waits for a client to connect, so that it cannot miss a glitch while it reconnects
+// after the previous one.
 func (t *turn) awaitListener(ctx context.Context) error {
 	for {
 		var listening bool
@@ -90,7 +91,7 @@ func (t *turn) awaitListener(ctx context.Context) error {
 	}
 }
 
-// takeGlitch disarms the glitch that hits an event of this type, if any does.
+// takeGlitch removes and returns the pending glitch for an event of this type, if there is one.
 func (t *turn) takeGlitch(eventType string) Glitch {
 	for i, step := range t.armed {
 		if step.On == "" || step.On == eventType {

@@ -2,8 +2,8 @@ package sandbox
 
 import "slices"
 
-// History is what the gateway has accepted, on either URL. It outlives deleted
-// chats. What it refused is in the request log.
+// History records what the gateway has accepted, on URL and QuietURL, including in deleted chats.
+// Refused requests are only in the request log.
 type History struct {
 	Messages    []Message
 	ToolOutputs []ToolOutput

@@ -91,7 +91,7 @@ func appendJSON(out []byte, value any) []byte {
 	}
 }
 
-// fields is a JSON object on its way out.
+// fields is a JSON object in a reply.
 type fields = map[string]any
 
 // encode is for values built in this package, which always have a JSON form.

@@ -29,7 +29,7 @@ type Request struct {
 	ID string
 }
 
-// network is all that stands between a client and the API: the log, latency, the rate limit and faults.
+// network simulates what lies between a client and the API: the log, latency, the rate limit and faults.
 type network struct {
 	latency time.Duration
 	limiter *rate.Limiter

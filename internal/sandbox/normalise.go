@@ -37,7 +37,7 @@ func (q Quirks) cleanInput(value any) any {
 	})
 }
 
-// stored is free-form JSON after its trip through a PHP array and a jsonb column.
+// stored returns free-form JSON as it looks after PHP has decoded it and a jsonb column has stored it.
 func (q Quirks) stored(value any) json.RawMessage {
 	rewriteChildren(value, q.storedNested)
 	if o, ok := value.(object); ok {

@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// Quirks switches on behaviours that the contract leaves open. The zero value
-// is the plainest reading. Each tag gives the switch's name on the command
-// line; "apart" marks those that [AllQuirks] leaves off.
+// Quirks switches on behaviours that the API contract does not specify. The zero value is the
+// simplest reading of the contract. Each tag gives the quirk's name on the command line; "apart"
+// marks those that [AllQuirks] leaves off.
 type Quirks struct {
 	// TrimStrings trims every string of a request, nested ones too. A system prompt is always trimmed.
 	TrimStrings bool `quirk:"trim-strings"`
@@ -53,11 +53,11 @@ type Quirks struct {
 	MemberPositionGaps bool `quirk:"member-position-gaps"`
 	// SubagentMembersOnly refuses a primary agent as a team member.
 	SubagentMembersOnly bool `quirk:"subagent-members-only"`
-	// ChatCleanupBlocksTeam keeps a deleted chat blocking its team's deletion for a moment.
+	// ChatCleanupBlocksTeam keeps a deleted chat blocking its team's deletion for a short time.
 	ChatCleanupBlocksTeam bool `quirk:"chat-cleanup-blocks-team"`
-	// LateFirstPing sends a stream's first ping after a moment, not at once.
+	// LateFirstPing delays a stream's first ping for a short time.
 	LateFirstPing bool `quirk:"late-first-ping"`
-	// SlowCancel keeps a cancelled turn running for a moment.
+	// SlowCancel keeps a cancelled turn running for a short time.
 	SlowCancel bool `quirk:"slow-cancel"`
 	// ClientToolsBracketed puts agent.tool.start and agent.tool.complete around client tools too.
 	ClientToolsBracketed bool `quirk:"client-tools-bracketed"`
@@ -65,7 +65,7 @@ type Quirks struct {
 	EmptyArgsOmitted bool `quirk:"empty-args-omitted"`
 	// SlowAttachments keeps an uploaded attachment from being ready until it has been read again.
 	SlowAttachments bool `quirk:"slow-attachments"`
-	// TurnModelIgnored has the 65-operation generation ignore a message's model, not refuse it.
+	// TurnModelIgnored makes the older API ignore a message's model instead of refusing it.
 	TurnModelIgnored bool `quirk:"turn-model-ignored"`
 	// TrimFileContent trims both ends of a workspace file.
 	TrimFileContent bool `quirk:"trim-file-content"`
@@ -160,11 +160,11 @@ type Quirks struct {
 	MemberEmailsNull bool `quirk:"member-emails-null,apart"`
 }
 
-// moment is how long the quirks that are about timing last.
-const moment = 200 * time.Millisecond
+// quirkDelay is the length of the delays that timing quirks add.
+const quirkDelay = 200 * time.Millisecond
 
-// AllQuirks turns on every quirk that a correct client rides through unnoticed,
-// which is all but those that refuse a valid request or hide an object.
+// AllQuirks turns on every quirk that a correct client handles without an error. It leaves off
+// those that refuse a valid request or hide an object.
 func AllQuirks() Quirks {
 	var quirks Quirks
 	for _, s := range quirks.switches() {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 )
 
-// reply is a handler's answer. An error is one too, so that helpers can return it as such.
+// reply is an HTTP response. It implements error, so that helpers can return an error response.
 type reply struct {
 	status int
 	header http.Header

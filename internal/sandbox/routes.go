@@ -31,7 +31,7 @@ type trait int
 
 const (
 	public        trait = 1 << iota // needs no credentials
-	currentOnly                     // absent from the 65-operation contract
+	currentOnly                     // absent from the older API (without projects)
 	sessionOnly                     // on the current generation, refuses a bearer token
 	bearerOnly                      // refuses the cookie
 	projectHeader                   // with a cookie, needs X-Envai-Project-Id
@@ -170,7 +170,7 @@ func (s *Server) administrationRoutes() []route {
 	}
 }
 
-// on makes a handler of an operation on the object that the path names.
+// on builds a handler that finds the object in the request's path and passes it to handle.
 func on[T any](find func(*call) (T, error), handle func(*call, T) (*reply, error)) func(*call) (*reply, error) {
 	return func(c *call) (*reply, error) {
 		found, err := find(c)
@@ -202,7 +202,7 @@ func (s *Server) handler() http.Handler {
 			if r.Method != http.MethodGet {
 				s.stateFile.noteChange()
 			}
-			// What a reply shows must survive a kill.
+			// Save before replying, so that a confirmed change survives if the process is killed.
 			if err = cmp.Or(s.saveState(), err); err != nil && !errors.As(err, &answer) {
 				answer = failure(http.StatusInternalServerError, err.Error())
 			}

@@ -174,8 +174,8 @@ func checkTurnSteps(steps []Step) error {
 	return checkSteps(steps, 1, map[string]bool{"message": true, "attachments": true})
 }
 
-// checkSteps adds to quotable each placeholder that the steps give a value.
-// The steps that enclose them play them this many times.
+// checkSteps validates steps, and adds to quotable each placeholder that they give a value. times
+// is how often the enclosing steps repeat them.
 func checkSteps(steps []Step, times int, quotable map[string]bool) error {
 	for i, step := range steps {
 		if err := step.check(times, quotable); err != nil {

@@ -79,7 +79,7 @@ func (j *JSON) UnmarshalYAML(node *yaml.Node) error {
 	}
 	text, err := json.Marshal(value)
 	if err != nil {
-		return fmt.Errorf("line %d: args must have a JSON form: %w", node.Line, err)
+		return fmt.Errorf("line %d: args cannot be converted to JSON: %w", node.Line, err)
 	}
 	*j = JSON(text)
 	return nil

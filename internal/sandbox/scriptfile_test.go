@@ -58,7 +58,7 @@ func TestScriptMistakes(t *testing.T) {
 		steps("{delegate: d, steps: [{}]}"):                         "step 1: step 1: it needs exactly one of",
 		steps("{say: x, args: {a: 1}}"):                             "belong to a tool step",
 		steps("{tool: t, args: [1]}"):                               "line 2: cannot unmarshal",
-		steps("{tool: t, args: {a: .inf}}"):                         "line 2: args must have a JSON form",
+		steps("{tool: t, args: {a: .inf}}"):                         "line 2: args cannot be converted to JSON",
 		steps("{say: '{{output.t}}'}"):                              `"{{output.t}}" names no tool`,
 		steps("{repeat: 1001, parallel: [{say: x, repeat: 1000}]}"): "repeat must be",
 		steps("{say: x}") + "\n---\nturns: []":                      "a single document",

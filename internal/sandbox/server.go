@@ -22,19 +22,19 @@ import (
 	"github.com/oklog/ulid/v2"
 )
 
-// Generation names one of the two contracts, both of which call themselves version 3.
+// Generation selects the current API or the older API (without projects). Both report version 3.
 type Generation int
 
 const (
 	// Current has projects, skills, sign-in, and workspace and chat deletion.
 	Current Generation = iota
-	// Older is the older contract, in which a user owns everything.
+	// Older is the older API (without projects), in which a user owns everything.
 	Older
 )
 
 func (g Generation) String() string {
 	if g == Older {
-		return "65-operation"
+		return "older"
 	}
 	return "current"
 }
@@ -231,9 +231,9 @@ func (s *Server) SetQuirks(quirks Quirks) {
 	s.locked(func() { s.quirks = quirks })
 }
 
-// Upgrade turns a 65-operation server into a current one. Objects keep their
-// ids and pass from their user to a project, and every earlier token stops
-// working. It returns the new s.Credentials.
+// Upgrade changes a server from the older API to the current one. Objects keep their ids and move
+// from their user to a project, and every earlier token stops working. It returns the new
+// s.Credentials.
 func (s *Server) Upgrade() Credentials {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -8,7 +8,7 @@ import (
 	"github.com/gowebpki/jcs"
 )
 
-// SignatureFault spoils the signature of a tool request.
+// SignatureFault is a way in which the signature of a tool request is unusual or invalid.
 type SignatureFault int
 
 const (

@@ -29,7 +29,7 @@ func (s *Server) findProject(c *call) (*project, error) {
 	case c.PathValue("project") == c.project.id:
 		return c.project, nil
 	case s.quirks.ForeignForbidden:
-		return nil, forbidden("These credentials do not open that project.")
+		return nil, forbidden("These credentials do not give access to that project.")
 	default:
 		return nil, notFound("Project")
 	}

@@ -28,7 +28,7 @@ type WikiSource struct {
 // Live reports whether the source has not been withdrawn.
 func (w WikiSource) Live() bool { return w.Lifecycle != outbox && w.Lifecycle != deleted }
 
-// WikiSources lists all that was ever uploaded to a workspace, oldest first.
+// WikiSources lists every source that was ever uploaded to a workspace, oldest first.
 func (s *Server) WikiSources(workspaceID string) []WikiSource {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -144,7 +144,7 @@ func (s *Server) addSource(w *workspace, facts WikiSource) *source {
 	return src
 }
 
-// convert makes one attempt, and gives the wait before the next, or zero.
+// convert makes one attempt to convert a source. It returns the wait before the next attempt, or zero.
 func (s *Server) convert(src *source) time.Duration {
 	if !src.Live() {
 		return 0
@@ -159,8 +159,8 @@ func (s *Server) convert(src *source) time.Duration {
 	default:
 		src.conversion = fields{"status": "failed", "error_code": fault.Code, "recoverable": fault.Recoverable, "next_retry_at": nil}
 		if src.indexing = "failed"; fault.Recoverable {
-			src.conversion["next_retry_at"] = s.timestamp(s.now().Add(moment))
-			return moment
+			src.conversion["next_retry_at"] = s.timestamp(s.now().Add(quirkDelay))
+			return quirkDelay
 		}
 	}
 	return 0

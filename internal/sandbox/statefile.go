@@ -39,7 +39,7 @@ type stateHeader struct {
 type stateFile struct {
 	path string
 	lock *flock.Flock
-	// changes counts the moments at which the objects may have changed.
+	// changes counts the times that the objects may have changed.
 	changes atomic.Uint64
 
 	saving sync.Mutex // guards the fields below

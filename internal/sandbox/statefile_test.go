@@ -118,7 +118,7 @@ func TestAStateFileThatCannotBeUsedIsLeftAlone(t *testing.T) {
 		"not a state file":             []byte(`{"version":4,"resources":[]}`),
 		"format version 99":            bytes.Replace(good, []byte(`"version":1`), []byte(`"version":99`), 1),
 		"cut short or edited":          good[:len(good)/2],
-		"with -generation 65":          good,
+		"with -generation older":       good,
 		`the field "robots"`:           withHeader(`[{"robots":1}]`),
 		"has no project at position 7": withHeader(`[{"projects":[7]}]`),
 	} {

@@ -96,7 +96,7 @@ type toolCall struct {
 	id, tool string
 	caller   *instance
 	timeout  time.Duration
-	// outcome is the code that a further answer gets, and empty while the call is open.
+	// outcome is the error code that a second answer gets. It is empty until the call is answered.
 	outcome  string
 	resolved chan struct{}
 }
@@ -124,7 +124,7 @@ func (t *turn) callTool(ctx context.Context, a *instance, step Step) error {
 func (t *turn) requestTool(a *instance, step Step) *toolCall {
 	s := t.server
 	pending := &toolCall{id: s.newID("tc"), tool: step.Tool, caller: a, resolved: make(chan struct{})}
-	if s.isBuiltIn(step.Tool) && names(a.definition.builtInTools, step.Tool) {
+	if s.isBuiltIn(step.Tool) && refersToTool(a.definition.builtInTools, step.Tool) {
 		a.usage.toolCalls++
 		t.toolStarted(pending, "server", step.Args)
 		t.toolCompleted(pending, step.Result, false)
@@ -132,7 +132,7 @@ func (t *turn) requestTool(a *instance, step Step) *toolCall {
 		return nil
 	}
 	registered, ok := s.tools.byName(t.project, step.Tool)
-	if !ok || !names(a.definition.externalTools, step.Tool) {
+	if !ok || !refersToTool(a.definition.externalTools, step.Tool) {
 		return nil
 	}
 	a.usage.toolCalls++

@@ -137,7 +137,7 @@ func (s *Server) streamEvents(c *call, ch *chat) (*reply, error) {
 
 	firstPing := s.firstPingDelay
 	if s.quirks.LateFirstPing {
-		firstPing = cmp.Or(firstPing, moment)
+		firstPing = cmp.Or(firstPing, quirkDelay)
 	}
 	return &reply{
 		status: http.StatusOK,

@@ -33,7 +33,7 @@ func (s *Server) dated(r *record, view fields) fields {
 	return view
 }
 
-// owned adds the generation's owner fields as well.
+// owned is like dated, and also adds the owner fields of the server's API generation.
 func (s *Server) owned(r *record, view fields) fields {
 	if s.generation == Older {
 		view["user_id"] = r.project.userID
@@ -116,7 +116,7 @@ func (t *table[T]) byID(p *project, id string) (T, bool) {
 	return row, ok && row.base().project == p
 }
 
-// refuseTaken refuses a name that a row other than self holds.
+// refuseTaken refuses a name that another row already has.
 func (t *table[T]) refuseTaken(f *form, self T, name string, quirks Quirks) {
 	for held, row := range t.names[nameKey{self.base().project, strings.ToLower(name)}] {
 		if row.base().id != self.base().id && (held == name || quirks.CaseInsensitiveNames) {
@@ -126,7 +126,7 @@ func (t *table[T]) refuseTaken(f *form, self T, name string, quirks Quirks) {
 	}
 }
 
-// find gives the caller's row with the id in the named path segment.
+// find returns the caller's row whose id is in the named segment of the request's path.
 func (t *table[T]) find(c *call, segment string, forbidForeign bool) (T, error) {
 	row, ok := t.rows[c.PathValue(segment)]
 	switch {

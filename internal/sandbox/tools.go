@@ -99,7 +99,7 @@ func (s *Server) saveTool(f *form, t *tool, status int) (*reply, error) {
 func (s *Server) deleteTool(c *call, t *tool) (*reply, error) {
 	if s.quirks.ToolDeleteBlocked {
 		for _, a := range s.agents.rows {
-			if a.project == c.project && names(a.externalTools, t.name) {
+			if a.project == c.project && refersToTool(a.externalTools, t.name) {
 				return nil, invalid("tool", "The tool is enabled on an agent.")
 			}
 		}

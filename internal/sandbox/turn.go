@@ -118,7 +118,7 @@ func (t *turn) begin(attachments []*attachment) {
 		defer cancel()
 		err := t.play(ctx, root, t.script.Steps)
 		if ctx.Err() != nil && slowCancel {
-			time.Sleep(moment)
+			time.Sleep(quirkDelay)
 		}
 		t.server.locked(func() {
 			err = cmp.Or(ctx.Err(), err)

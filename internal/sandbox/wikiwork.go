@@ -8,7 +8,7 @@ import (
 // workTick is how long a unit of the wiki's background work takes.
 const workTick = 5 * time.Millisecond
 
-// work calls step in the background, with the lock held, until it asks for no further wait.
+// work calls step in the background, with the lock held, until step returns a wait of zero.
 func (s *Server) work(step func() (wait time.Duration)) {
 	go func() {
 		for wait := workTick; wait > 0 && sleep(s.lifetime, wait) == nil; {
@@ -36,7 +36,7 @@ type WikiFault struct {
 	Name string
 	// Code is the error code, provider_limit_exceeded by default.
 	Code string
-	// Recoverable has a failed conversion tried again after a moment.
+	// Recoverable makes the server retry a failed conversion after a short time.
 	Recoverable bool
 	// Stall keeps the work running rather than failing it.
 	Stall bool

@@ -71,7 +71,7 @@ func (w *Workdir) Command(ctx context.Context, program string, args ...string) *
 	return cmd
 }
 
-// IsSetting reports whether an environment variable steers a CLI or the provider.
+// IsSetting reports whether an environment variable configures Terraform, OpenTofu or the provider.
 func IsSetting(name string) bool {
 	prefix, _, _ := strings.Cut(name, "_")
 	return prefix == "ENVAI" || prefix == "TF" || prefix == "TOFU" || name == "TERRAFORM_CONFIG"

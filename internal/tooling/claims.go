@@ -13,12 +13,12 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// diskClaims outlive the process and are shared between processes. A claim is an empty file,
-// which is never read: whatever stands under its name, damaged or not, keeps the tool from
-// running again.
-type diskClaims struct{ dir string }
+// callClaims records on disk which tool calls have been started, so that a command runs at most
+// once, even across processes. A claim is an empty file that is never read: if it exists, the
+// command is not run again.
+type callClaims struct{ dir string }
 
-func openDiskClaims(dir string) (*diskClaims, error) {
+func openCallClaims(dir string) (*callClaims, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -26,22 +26,22 @@ func openDiskClaims(dir string) (*diskClaims, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &diskClaims{dir}, errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return &callClaims{dir}, errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
 var (
-	errClaimed      = errors.New("another run had claimed this call, so it was not run again")
-	errClaimsBroken = errors.New("it was not run, because its claim cannot be recorded")
+	errClaimed          = errors.New("another run had claimed this call, so it was not run again")
+	errClaimNotRecorded = errors.New("it was not run, because its claim cannot be recorded")
 )
 
-// claim succeeds for one caller per call. It first waits for any live process that is running
-// the call, so errClaimed means that the call has been answered or that its claimant died.
-// Whatever the error, the caller must release once it has answered.
-func (c *diskClaims) claim(ctx context.Context, chatID, callID string) (release func(), err error) {
+// claim succeeds for only one caller for each tool call. It first waits for any process that is
+// running the call, so errClaimed means that the call has been answered or that the process died.
+// The caller must call release after it has answered, even if there is an error.
+func (c *callClaims) claim(ctx context.Context, chatID, callID string) (release func(), err error) {
 	name := filepath.Join(c.dir, chatID+"."+callID)
 	lock := flock.New(name + ".lock")
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return func() {}, fmt.Errorf("%w: %w", errClaimsBroken, err)
+		return func() {}, fmt.Errorf("%w: %w", errClaimNotRecorded, err)
 	}
 	release = func() {
 		// The lock only orders the answers, so one left behind or removed early does no harm.
@@ -52,7 +52,7 @@ func (c *diskClaims) claim(ctx context.Context, chatID, callID string) (release 
 	case errors.Is(err, fs.ErrExist):
 		return release, errClaimed
 	case err != nil:
-		return release, fmt.Errorf("%w: %w", errClaimsBroken, err)
+		return release, fmt.Errorf("%w: %w", errClaimNotRecorded, err)
 	}
 	return release, nil
 }

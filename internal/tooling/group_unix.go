@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// startGroup starts cmd in a process group of its own, and returns what kills that group.
+// startGroup starts cmd in a new process group, and returns a function that kills the group.
 func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {

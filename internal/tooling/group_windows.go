@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startGroup starts cmd in a job object of its own, and returns what kills that job.
+// startGroup starts cmd in a new job object, and returns a function that kills the job.
 func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {

@@ -26,14 +26,14 @@ const (
 // Config says which tools a Server answers for. The callbacks run on the Server's goroutines.
 type Config struct {
 	Handlers map[string]Handler
-	// ClaimsDir keeps commands to one run per call across processes. Without it they are kept
-	// to one run per call within the Server.
+	// ClaimsDir is where started tool calls are recorded, so that no other process runs them again.
+	// If it is empty, only this Server remembers them.
 	ClaimsDir string
-	// OnFailure hears of each call that gets an error for an answer. The turn goes on.
+	// OnFailure is called for each tool call that is answered with an error. The turn continues.
 	OnFailure func(Failure)
-	// OnWithheld hears which environment variables a command does not inherit, each time one starts.
+	// OnWithheld is called when a command starts, with the environment variables that it does not inherit.
 	OnWithheld func(names []string)
-	// Abort hears of an error that the turn cannot go on from.
+	// Abort is called with an error that must end the turn.
 	Abort func(error)
 }
 
@@ -46,7 +46,7 @@ const (
 	CommandFailed      = "tool_failed"
 )
 
-// Failure is why a call got an error for an answer. The agent sees Code and Message.
+// Failure says why a tool call was answered with an error. The agent sees Code and Message.
 type Failure struct {
 	CallID  string `json:"-"`
 	Tool    string `json:"-"`
@@ -55,26 +55,26 @@ type Failure struct {
 	Stderr  string `json:"-"`
 }
 
-// Server answers the tool requests of one turn. Its methods are for one goroutine.
+// Server answers the tool requests of one turn. Its methods are not safe for concurrent use.
 type Server struct {
-	config   Config
-	registry *Registry
-	tools    map[string]*tool
-	disk     *diskClaims
-	claimed  map[string]context.CancelFunc // by call id: stops the call's work
-	slots    *semaphore.Weighted
-	working  sync.WaitGroup
+	config       Config
+	registry     *Registry
+	tools        map[string]*tool
+	disk         *callClaims
+	stopByCallID map[string]context.CancelFunc // has an entry for every call that was seen
+	slots        *semaphore.Weighted
+	working      sync.WaitGroup
 }
 
 // NewServer checks all that can be checked before a turn is paid for: that each tool is
 // registered, that its program exists, and that claims can be written.
 func (r *Registry) NewServer(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
-		config:   config,
-		registry: r,
-		tools:    map[string]*tool{},
-		claimed:  map[string]context.CancelFunc{},
-		slots:    semaphore.NewWeighted(maxRunningCommands),
+		config:       config,
+		registry:     r,
+		tools:        map[string]*tool{},
+		stopByCallID: map[string]context.CancelFunc{},
+		slots:        semaphore.NewWeighted(maxRunningCommands),
 	}
 	var err error
 	for _, name := range slices.Sorted(maps.Keys(config.Handlers)) {
@@ -83,7 +83,7 @@ func (r *Registry) NewServer(ctx context.Context, config Config) (*Server, error
 		}
 	}
 	if config.ClaimsDir != "" {
-		if s.disk, err = openDiskClaims(config.ClaimsDir); err != nil {
+		if s.disk, err = openCallClaims(config.ClaimsDir); err != nil {
 			return nil, fmt.Errorf("cannot keep claims in %s: %w", config.ClaimsDir, err)
 		}
 	}
@@ -102,11 +102,11 @@ func (s *Server) Serve(ctx context.Context, chatID string, request *atp.ToolRequ
 	if err != nil {
 		return fmt.Errorf("refused the request for tool %.80q: %w", request.ToolName, err)
 	}
-	if s.claimed[request.CallID] != nil {
+	if s.stopByCallID[request.CallID] != nil {
 		return nil
 	}
 	work, stop := context.WithCancel(ctx)
-	s.claimed[request.CallID] = stop
+	s.stopByCallID[request.CallID] = stop
 	s.working.Go(func() {
 		defer stop()
 		c := call{chatID, request.CallID, request.ToolName, arguments}
@@ -119,17 +119,18 @@ func (s *Server) Serve(ctx context.Context, chatID string, request *atp.ToolRequ
 
 // Resolved stops any work on a call for which the server already has a result.
 func (s *Server) Resolved(callID string) {
-	if stop := s.claimed[callID]; stop != nil {
+	if stop := s.stopByCallID[callID]; stop != nil {
 		stop()
 	} else {
-		s.claimed[callID] = func() {}
+		s.stopByCallID[callID] = func() {}
 	}
 }
 
-// Wait returns when every command has gone. End the context given to Serve first.
+// Wait returns when every command has exited. Cancel the context given to Serve first.
 func (s *Server) Wait() { s.working.Wait() }
 
-// handle answers on ctx, which outlasts work: the result's event can overtake the answer's reply.
+// handle runs a call under work, and sends the answer under ctx. The result event cancels work, and
+// it can arrive before the reply to the answer does.
 func (s *Server) handle(ctx, work context.Context, c call) error {
 	t := s.tools[c.toolName]
 	if t == nil {
@@ -166,13 +167,14 @@ func (s *Server) handle(ctx, work context.Context, c call) error {
 		return s.answer(ctx, c, output, false)
 	case limited.Err() != nil:
 		return s.refuse(ctx, c, Failure{Code: TimedOut, Message: late.Error(), Stderr: stderr})
-	case errors.Is(err, errClaimsBroken):
+	case errors.Is(err, errClaimNotRecorded):
 		return err
 	}
 	return s.refuse(ctx, c, Failure{Code: CommandFailed, Message: err.Error(), Stderr: stderr})
 }
 
-// runOnce claims only when it has a slot, so a killed process leaves its queued calls unclaimed.
+// runOnce claims a call only when it can start it. If this process is killed, another can still run
+// the calls that were queued.
 func (s *Server) runOnce(ctx context.Context, t *tool, c call) (output, stderr string, release func(), err error) {
 	release = func() {}
 	if err := s.slots.Acquire(ctx, 1); err != nil {
@@ -208,7 +210,7 @@ func (s *Server) refuse(ctx context.Context, c call, failure Failure) error {
 
 func (s *Server) answer(ctx context.Context, c call, output string, isError bool) error {
 	err := s.registry.client.SubmitToolOutput(ctx, c.chatID, envaiclient.ToolOutput{CallID: c.id, Output: output, IsError: isError})
-	// The call is settled or its turn is over, or else only the stream can tell.
+	// The call already has a result, its turn is over, or the event stream will show what happened.
 	if envaiclient.IsConflict(err) || envaiclient.IsNotFound(err) || envaiclient.IsOutcomeUnknown(err) {
 		return nil
 	}

@@ -100,8 +100,8 @@ func isOwnCredential(name string) bool {
 	return strings.HasPrefix(strings.ToUpper(name), "ENVAI_") && rules.NamesCredential(name)
 }
 
-// DescribeWithheld is a notice about the withheld variables that a user may have counted on, or
-// "" if there are none. Nobody expects a command to get ENVAI_API_KEY.
+// DescribeWithheld returns a warning about withheld variables that a user may have expected a
+// command to get, or "" if there are none. It does not mention variables such as ENVAI_API_KEY.
 func DescribeWithheld(names []string) string {
 	names = slices.DeleteFunc(slices.Clone(names), isOwnCredential)
 	if len(names) == 0 {

@@ -71,16 +71,16 @@ func Fingerprint(sent, stored attr.Value) string {
 	if !ok {
 		return ""
 	}
-	form := sent.(formedString).form()
+	form := sent.(stringWithForm).form()
 	sentSum, storedSum := sha256.Sum256([]byte(form.canonical(sentText))), sha256.Sum256([]byte(form.canonical(storedText)))
 	sum := sha256.Sum256(append(sentSum[:], storedSum[:]...))
 	return base64.RawURLEncoding.EncodeToString(sum[:12])
 }
 
 func alterable(sent, stored attr.Value) (form alterableForm, sentText, storedText string, ok bool) {
-	sentString, isFormed := sent.(formedString)
-	storedString, isAlsoFormed := stored.(formedString)
-	if !isFormed || !isAlsoFormed || !IsKnown(sent) || !IsKnown(stored) {
+	sentString, sentHasForm := sent.(stringWithForm)
+	storedString, storedHasForm := stored.(stringWithForm)
+	if !sentHasForm || !storedHasForm || !IsKnown(sent) || !IsKnown(stored) {
 		return nil, "", "", false
 	}
 	form, ok = sentString.form().(alterableForm)
@@ -98,8 +98,8 @@ func (freeJSON) alterations(sent, stored string) []Alteration {
 	return diff
 }
 
-// jsonDiff allows for a Laravel server, which trims strings, turns "" into
-// null, and cannot tell some objects from lists.
+// jsonDiff lists the differences between two JSON values. It recognizes what a Laravel (PHP) server
+// does: it trims strings, turns "" into null, and returns some objects as lists.
 type jsonDiff []Alteration
 
 func (d *jsonDiff) add(kind AlterationKind, path string) { *d = append(*d, Alteration{kind, path}) }

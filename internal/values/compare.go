@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Same reports whether two values differ only in spelling. Null is the same as
-// null alone, and an unknown value is the same as nothing.
+// Same reports whether two values mean the same, even if they are written differently. Null matches
+// only null, and an unknown value never matches.
 func Same(a, b attr.Value) bool {
 	if a.IsUnknown() || b.IsUnknown() {
 		return false
@@ -20,8 +20,8 @@ func Same(a, b attr.Value) bool {
 		return a.IsNull() && b.IsNull()
 	}
 	switch a := a.(type) {
-	case formedString:
-		other, ok := b.(formedString)
+	case stringWithForm:
+		other, ok := b.(stringWithForm)
 		return ok && sameText(a.ValueString(), other.ValueString(), a.form().canonical)
 	case types.String:
 		other, ok := b.(types.String)
@@ -59,9 +59,9 @@ func sortedElements(set types.Set) []string {
 	return elements
 }
 
-// KeepSpelling returns planned, with prior's spelling wherever the two are
-// the Same. It works leaf by leaf, so that a known part plans the
-// same before and after an unknown part beside it is resolved.
+// KeepSpelling returns planned, but keeps the text of prior wherever the two are the [Same]. It
+// compares each nested value separately, so that the plan for a known value does not change when an
+// unknown value beside it becomes known.
 func KeepSpelling(ctx context.Context, planned, prior attr.Value) attr.Value {
 	if Same(planned, prior) {
 		return prior

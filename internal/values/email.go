@@ -7,7 +7,7 @@ import (
 	"terraform-provider-envai/internal/rules"
 )
 
-// Email is an email address. Its letter case means nothing.
+// Email is an email address. Comparisons ignore letter case.
 type Email = String[emailAddress]
 
 // EmailType is the schema type of Email.

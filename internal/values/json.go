@@ -11,10 +11,10 @@ import (
 	"terraform-provider-envai/internal/rules"
 )
 
-// EmptyJSON is the one form in state of a JSON argument that holds nothing.
+// EmptyJSON is how state stores a JSON argument that is null or empty.
 const EmptyJSON = "{}"
 
-// NewJSON returns the server's JSON spelled as jsonencode would spell it.
+// NewJSON returns the server's JSON, formatted as jsonencode would format it.
 func NewJSON(raw []byte) JSON {
 	decoded, err := rules.DecodeJSON(raw)
 	if len(raw) == 0 || err == nil && isEmpty(decoded) {
@@ -44,8 +44,8 @@ func (freeJSON) canonical(text string) string {
 	return string(encoded)
 }
 
-// decodeCanonical decodes a JSON argument so that equal values are deeply
-// equal. At the top level, every spelling of nothing is an empty object.
+// decodeCanonical decodes a JSON argument so that equal values are deeply equal. At the top level,
+// blank text, null and [] all become an empty object.
 func decodeCanonical(text string) (any, error) {
 	if rules.CleanText(text) == "" {
 		text = EmptyJSON
@@ -62,7 +62,7 @@ func canonicalValue(value any) any {
 	case map[string]any:
 		object := make(map[string]any, len(value))
 		for key, member := range value {
-			// Two keys that differ only in their accents' composition stay apart.
+			// Keep two keys separate if they differ only in Unicode normalization.
 			composed := norm.NFC.String(key)
 			if _, taken := value[composed]; !taken {
 				key = composed

@@ -16,7 +16,7 @@ var (
 	_ basetypes.SetTypable                    = nameSetType{}
 )
 
-// NameSet is a set of strings that may have thousands. It means the same as a
+// NameSet is a set of strings that may have thousands of elements. It means the same as a
 // types.Set, which the framework (1.19) compares and validates in quadratic time.
 type NameSet struct{ basetypes.SetValue }
 

@@ -1,7 +1,6 @@
-// Package values compares Terraform values. It answers two questions. Same
-// says whether two values differ only in spelling, so that going from one to
-// the other is no change. Alterations says what a server did to a value that
-// it was sent: it may trim text and rewrite JSON.
+// Package values compares Terraform values. [Same] reports whether two values mean the same, so
+// that changing one to the other needs no update. [Alterations] lists what a server changed in a
+// value that it was sent: it may trim text and rewrite JSON.
 package values
 
 import (
@@ -21,10 +20,10 @@ var (
 	_ basetypes.StringTypable  = TextType{}
 )
 
-// Text is prose. Its line endings and outer white space mean nothing.
+// Text is prose, such as a prompt. Comparisons ignore line endings and surrounding white space.
 type Text = String[prose]
 
-// Document is text that the server keeps exactly. Its line endings mean nothing.
+// Document is text that the server stores unchanged. Comparisons ignore line endings.
 type Document = String[document]
 
 // FileText is a Document that the server may trim.
@@ -45,9 +44,9 @@ type FileTextType = StringType[fileText]
 // JSONType is the schema type of JSON.
 type JSONType = StringType[freeJSON]
 
-// A form says which spellings of a string mean the same.
+// A form is a kind of string, such as prose or JSON. It defines which strings mean the same.
 type form interface {
-	// canonical returns the one spelling that all equal strings share.
+	// canonical returns the same result for all strings that mean the same.
 	canonical(text string) string
 }
 
@@ -56,11 +55,11 @@ type alterableForm interface {
 	alterations(sent, stored string) []Alteration
 }
 
-// String is a Terraform string of one form. In a plain types.String, every character counts.
+// String is a Terraform string that [Same] compares by the rules of the form F.
 type String[F form] struct{ basetypes.StringValue }
 
-// formedString is a String of any form.
-type formedString interface {
+// stringWithForm is a String of any form.
+type stringWithForm interface {
 	ValueString() string
 	form() form
 }

@@ -27,8 +27,8 @@ func (f fileText) alterations(sent, stored string) []Alteration {
 	return []Alteration{{Kind: Replaced}}
 }
 
-// isTrimmedFrom reports whether stored is what trimming may leave of sent.
-// Servers differ in what else they trim, but none leaves ASCII white space.
+// isTrimmedFrom reports whether a server could have produced stored by trimming sent. Servers trim
+// different characters, but all of them trim ASCII white space.
 func isTrimmedFrom(sent, stored string) bool {
 	return stored == strings.Trim(stored, " \t\r\n") &&
 		rules.CleanText(sent) == rules.CleanText(stored) && strings.Contains(sent, stored)

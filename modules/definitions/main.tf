@@ -26,7 +26,7 @@ resource "envai_tool" "this" {
   parameters      = local.definitions.tools[each.key].parameters
   timeout_seconds = local.definitions.tools[each.key].timeout_seconds
 
-  # A dropped tool is destroyed after its agents have let go of it.
+  # A dropped tool is destroyed after its agents have been updated to stop using it.
   lifecycle {
     create_before_destroy = true
   }
@@ -50,7 +50,7 @@ resource "envai_agent" "this" {
 
   depends_on = [envai_tool.this]
 
-  # A dropped member or orchestrator is destroyed after its teams have let go of it.
+  # A dropped member or orchestrator is destroyed after its teams have been updated to stop using it.
   lifecycle {
     create_before_destroy = true
   }

@@ -28,7 +28,7 @@ func (r *managed[M, O]) report(diags *diag.Diagnostics, operation string, model 
 			r.takenAdvice(model, taken, operation == "create"))
 		return
 	}
-	if unproven, ok := errors.AsType[*inventory.UnprovenError](err); ok {
+	if unproven, ok := errors.AsType[*inventory.UnconfirmedWriteError](err); ok {
 		advice := "The state is unchanged, and the next plan will show what the server holds."
 		if operation == "create" {
 			advice = r.unprovenCreateAdvice(model, unproven.Candidates)

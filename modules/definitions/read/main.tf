@@ -1,14 +1,14 @@
 locals {
   has_manifest = length(fileset(var.path, "manifest.json")) > 0
 
-  # Definitions that only an SDK can read. A manifest stands in for them.
+  # Definitions that only an SDK can read. If there is a manifest, it is used instead.
   unread_files = local.has_manifest ? [] : flatten([
     for pattern in ["tools.php", "teams/[^.]*", "tools/[^.]*.{json,yaml,yml}", "agents/[^.]*.{json,yaml,yml}", "manifest.{yaml,yml}"] :
     fileset(var.path, pattern)
   ])
 
-  # With unread files, each use of a tool would be reported in place of the cause.
-  # Names that start with a dot are editors' and file managers' leavings.
+  # If there are unread files, read no agents: errors about their unknown tools would hide the real cause.
+  # Names that start with a dot are temporary files of editors and file managers.
   markdown_files = length(local.unread_files) > 0 ? toset([]) : fileset(var.path, "agents/[^.]*.md")
 
   definitions = provider::envai::definitions(

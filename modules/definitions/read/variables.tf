@@ -5,7 +5,7 @@ variable "path" {
 }
 
 variable "allow_empty" {
-  description = "Accept a directory with no agents. Off, so that a mistyped path cannot plan to destroy everything."
+  description = "Whether to accept a directory with no agents. It is false by default, so that a mistyped path cannot plan to destroy everything."
   type        = bool
   default     = false
   nullable    = false

@@ -43,10 +43,18 @@ resource "envai_evaluation" "staging" {
 
   depends_on = [envai_skill.staging]
 
-  # It inherits this from production, but OpenTofu may not store an inherited
-  # setting, and then finds a cycle when a team is removed.
   lifecycle {
+    # It inherits this from production, but OpenTofu may not store an inherited
+    # setting, and then finds a cycle when a team is removed.
     create_before_destroy = true
+
+    precondition {
+      condition     = length(local.skills_only_in_staging) == 0
+      error_message = <<-EOT
+        The suites would run with skills that production will not have: ${join(", ", local.skills_only_in_staging)}.
+        Delete them from staging first. For a skill whose file you removed, apply with -target=envai_skill.staging.
+      EOT
+    }
   }
 }
 

@@ -11,6 +11,13 @@ locals {
     for skill in data.envai_skills.production.skills : skill.name => skill.content
     if contains(data.envai_skills.staging.skills[*].name, skill.name)
   }
+
+  # A skill without a file is still in staging while the suites run. Unless
+  # production has the same one, they would test something that it never gets.
+  skills_only_in_staging = [
+    for skill in data.envai_skills.staging.skills : skill.name
+    if !contains(keys(local.skills), skill.name) && lookup(local.skills_awaiting_test, skill.name, null) != skill.content
+  ]
 }
 
 data "envai_skills" "staging" {

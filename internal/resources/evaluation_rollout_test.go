@@ -86,6 +86,14 @@ func TestAccStagedRolloutLeavesProductionUntouchedWhileASuiteFails(t *testing.T)
 		site.Write(manifest, goodManifest)
 		site.Write(clerk, goodClerk)
 
+		// A skill that never reached production is taken back before a suite can pass because of it.
+		site.Write("envai/skills/draft.md", "Refund at once.")
+		site.Must("apply", "-auto-approve", "-target=envai_skill.staging")
+		site.Remove("envai/skills/draft.md")
+		site.applyFails("skills that production will not have: draft")
+		site.Must("apply", "-auto-approve", "-target=envai_skill.staging")
+		wantUntouched()
+
 		// A removed skill leaves staging in one apply, and is tested by the next.
 		returns := site.Read("envai/skills/returns.md")
 		site.Remove("envai/skills/returns.md")

@@ -19,8 +19,8 @@ import (
 
 const lateDeletionAdvice = "Terraform deletes a skill only after the evaluation if anything that depends on the evaluation has " +
 	"create_before_destroy. The pass then does not cover the deletion, and the next plan runs the suite again. " +
-	"To test a deletion before it goes live, remove the skill from the evaluated project alone, " +
-	"apply until the plan is empty, and only then remove it from production."
+	"While the suite fails, the skill is not deleted. " +
+	"To test a deletion before it goes live, first apply with -target set to the evaluated project's skill, and then apply the rest."
 
 // evaluationScope recognizes the objects that an evaluation tests.
 type evaluationScope struct {

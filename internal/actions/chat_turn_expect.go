@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -30,7 +29,7 @@ var expectKeys = []expectKey{
 		func(text string) (assertion.Assertion, error) { return assertion.Contains(text), nil }},
 	{"not_contains", "Texts that must not be in the answer. Case matters.", true,
 		func(text string) (assertion.Assertion, error) { return assertion.Not(assertion.Contains(text)), nil }},
-	{"matches", "A regular expression, in the syntax of `regex()`, that must match somewhere in the answer.", false, assertMatches},
+	{"matches", "A regular expression, in the syntax of `regex()`, that must match somewhere in the answer.", false, assertion.Matches},
 	{"json_schema", "A JSON Schema that the whole answer, read as JSON, must fit.", false, assertJSONSchema},
 	{"tools_called", "Client or built-in tools that some agent of the team must have called without an error.", true,
 		func(name string) (assertion.Assertion, error) { return assertion.ToolUsed(name), nil }},
@@ -40,21 +39,12 @@ var expectKeys = []expectKey{
 		false, assertMaxCost},
 }
 
-func assertMatches(text string) (assertion.Assertion, error) {
-	pattern, err := regexp.Compile(text)
-	if err != nil {
-		return assertion.Assertion{}, err
-	}
-	return assertion.Matches(pattern), nil
-}
-
 func assertJSONSchema(text string) (assertion.Assertion, error) {
 	document, err := rules.DecodeJSON([]byte(text))
 	if err != nil {
 		return assertion.Assertion{}, err
 	}
-	schema, err := rules.CompileSchema(document)
-	return assertion.IsJSON(schema), err
+	return assertion.FitsSchema(document)
 }
 
 func assertMaxCost(text string) (assertion.Assertion, error) {

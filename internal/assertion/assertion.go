@@ -72,6 +72,8 @@ type Assertion struct {
 	tools  []string
 	member string
 	rubric string
+	// args are what the assertion looks for in a call of its one tool.
+	args map[string]any
 }
 
 // A test reports whether something holds. Its finding is a sentence about the turn that is true

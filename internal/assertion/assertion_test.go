@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -82,6 +83,9 @@ func TestOutcomes(t *testing.T) {
 		{"icontains-any", `["Y", "Z"]`, says("abc"), fail, pass},
 		{"regex", `"\\$?20(?!0)"`, says("$200"), fail, pass},
 		{"regex", `"^\\p{L}+-\\d{2}$"`, says("é-20"), pass, fail},
+		{"regex", `"^(?!.*password)"`, says("a password"), fail, pass},
+		{"regex", `"^\\d*$"`, says("a"), fail, pass},
+		{"regex", `"(?i)\\/orders/"`, says("/Orders/17"), pass, fail},
 		{"regex", `"a\\-b\\_c"`, says("a-b_c"), pass, fail},
 		{"regex", `"^(a|aa)+\\\\1$"`, says(strings.Repeat("a", 60) + "!"), errs, errs},
 
@@ -90,6 +94,8 @@ func TestOutcomes(t *testing.T) {
 		{"is-json", needsID, says(`{"id": 1}`), pass, fail},
 		{"is-json", needsID, says(`{"name": 1}`), fail, pass},
 		{"is-json", needsID, says(strings.Repeat("[", 200) + strings.Repeat("]", 200)), errs, errs},
+		{"is-json", `{"format": "email"}`, says(`"ada@example.com"`), pass, fail},
+		{"is-json", `{"properties": {"format": {"format": "date"}}}`, says(`{"format": "soon"}`), fail, pass},
 		{"contains-json", ``, says("Use {braces}: ```{\"a\": \"}\"}```"), pass, fail},
 		{"contains-json", ``, says("See [1]. - [ ] todo"), fail, pass},
 		{"contains-json", ``, says("[1, 2]"), pass, fail},
@@ -161,6 +167,29 @@ func TestReasonsSayWhatWasFound(t *testing.T) {
 	}
 }
 
+func TestForbiddenArgumentsAreComparedWithTheTool(t *testing.T) {
+	parameters, err := rules.CompileToolSchema([]byte(`{"type": "object", "properties": {
+		"amount": {"type": "integer", "maximum": 100}, "to": {"properties": {"iban": {"type": ["string", "null"]}}},
+		"notes": {"properties": {"by": {}}, "additionalProperties": true}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for args, want := range map[string]string{
+		`{"amount": 200, "to": {"iban": null}, "notes": {"any": 1}}`: "<nil>",
+		`{"amout": 200}`:       `args has "amout", but the tool has only "amount", "notes", "to" there`,
+		`{"amount": "200"}`:    "args.amount is of type string, but the tool takes integer there",
+		`{"to": {"bic": "X"}}`: `args.to has "bic", but the tool has only "iban" there`,
+	} {
+		compiled, err := assertion.Compile(spec(t, "not-trajectory:tool-args-match", `{"name": "refund", "args": `+args+`}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(compiled.CheckArguments(parameters)); got != want {
+			t.Errorf("%s: got %s, want %s", args, got, want)
+		}
+	}
+}
+
 func TestCompileRefuses(t *testing.T) {
 	for _, test := range [][3]string{
 		{"javascript", `"true"`, "unknown assertion type"},
@@ -172,6 +201,12 @@ func TestCompileRefuses(t *testing.T) {
 		{"contains-any", `"a,"`, "has an item that is empty"},
 		{"regex", `"(a"`, "not a valid regular expression"},
 		{"regex", `"refund|"`, "matches every answer"},
+		{"regex", `"^.*"`, "matches every answer"},
+		{"regex", `"refund|$"`, "matches every answer"},
+		{"not-regex", `"\bpassword\b"`, "has a backspace"},
+		{"not-regex", `"/password/i"`, "is between slashes"},
+		{"regex", `"` + strings.Repeat("a", assertion.MaxPatternBytes+1) + `"`, "the limit is 16384"},
+		{"is-json", `{"items": {"format": "datetime"}}`, `the format "datetime"`},
 		{"is-json", `{"type": "thing"}`, "not a valid JSON Schema"},
 		{"is-json", `{}`, "is empty"},
 		{"is-json", `{"requird": ["id"], "x-note": 1, "properties": {"id": {"anyOf": [{"typ": "string"}]}}}`, `has the key "typ", "requird", which`},

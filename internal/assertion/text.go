@@ -2,9 +2,6 @@ package assertion
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/cases"
@@ -68,37 +65,4 @@ func search(prepare func(string) string, answer string, texts []string) (found, 
 		}
 	}
 	return found, missing
-}
-
-// Matches holds when a pattern in Go's syntax, which is also Terraform's, matches the answer.
-func Matches(pattern *regexp.Regexp) Assertion {
-	return matches(pattern.String(), func(answer string) (bool, error) { return pattern.MatchString(answer), nil })
-}
-
-// positionCheck finds the parts of a pattern that depend on the text around a match. A pattern
-// that has none of them, and matches the empty text, matches every text.
-var positionCheck = regexp.MustCompile(`[$^]|\\[bBAzZ]|\(\?<?[=!]`)
-
-// matchesJavaScript is Matches for the syntax that promptfoo's suites use.
-func matchesJavaScript(source string) (Assertion, error) {
-	pattern, err := rules.CompileJavaScriptPattern(normalize(source))
-	if err != nil {
-		return Assertion{}, fmt.Errorf("is not a valid regular expression: %s", shorten(strings.TrimPrefix(err.Error(), "error parsing regexp: ")))
-	}
-	if !positionCheck.MatchString(source) {
-		if matchesEmpty, _ := pattern.MatchString(""); matchesEmpty {
-			return Assertion{}, errors.New("matches every answer, so it checks nothing")
-		}
-	}
-	return matches(source, pattern.MatchString), nil
-}
-
-func matches(source string, match func(string) (bool, error)) Assertion {
-	return Assertion{test: func(_ context.Context, turn Turn) (bool, string, error) {
-		holds, err := match(normalize(turn.Answer))
-		if err != nil { // its text would repeat the whole answer
-			return false, "", fmt.Errorf("matching %#q took more than %s", shorten(source), rules.MaxPatternTime)
-		}
-		return holds, fmt.Sprintf("the answer %s %#q", choose(holds, "matches", "does not match"), shorten(source)), nil
-	}}
 }

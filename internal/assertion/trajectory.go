@@ -78,7 +78,7 @@ func toolArgsMatch(name string, args map[string]any, exact bool) Assertion {
 		}
 		return false, unchecked
 	}
-	return onCalls([]string{name}, match, func(holds bool, attempts []ToolCall) string {
+	made := onCalls([]string{name}, match, func(holds bool, attempts []ToolCall) string {
 		calls := callsOf(attempts, name)
 		if len(calls) == 0 {
 			return quote(name) + " was not called"
@@ -86,6 +86,8 @@ func toolArgsMatch(name string, args map[string]any, exact bool) Assertion {
 		return fmt.Sprintf("%s of %s had %s%s; its calls had: %s", choose(holds, "a call", "no successful call"), quote(name),
 			choose(exact, "exactly ", ""), showJSON(args), listCalls(calls, func(call ToolCall) string { return shorten(string(call.Args)) }))
 	})
+	made.args = args
+	return made
 }
 
 func delegatedTo(member string) Assertion {

@@ -102,12 +102,5 @@ func readSchema(value any) (*jsonschema.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if unknown := unknownKeywords(document); len(unknown) > 0 {
-		return nil, fmt.Errorf("has the key %s, which JSON Schema would ignore; the keys of an object belong under properties", quote(unknown...))
-	}
-	schema, err := rules.CompileSchema(document)
-	if err != nil {
-		return nil, fmt.Errorf("cannot be used: %s", strings.Join(strings.Fields(err.Error()), " "))
-	}
-	return schema, nil
+	return compileSchema(document)
 }

@@ -60,13 +60,21 @@ func CompileToolSchema(raw []byte) (*jsonschema.Schema, error) {
 
 // CompileSchema compiles a decoded JSON Schema. It reads no file and no URL.
 // Use the result with [ValidateJSON]. An error has a few lines at most.
-func CompileSchema(document any) (*jsonschema.Schema, error) {
+func CompileSchema(document any) (*jsonschema.Schema, error) { return compileSchema(document, false) }
+
+// CompileSchemaWithFormats is CompileSchema for a schema whose "format" keywords must hold.
+// Newer drafts otherwise take them for comments.
+func CompileSchemaWithFormats(document any) (*jsonschema.Schema, error) {
+	return compileSchema(document, true)
+}
+
+func compileSchema(document any, checkFormats bool) (*jsonschema.Schema, error) {
 	if err := CheckJSON(document); err != nil {
 		return nil, err
 	}
 	var faults map[string]string
 	for _, draft := range drafts {
-		schema, err := compileAs(draft, document)
+		schema, err := compileAs(draft, document, checkFormats)
 		invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err)
 		if !ok {
 			return schema, explainCompileError(err)
@@ -108,8 +116,11 @@ func describeFaults(faults map[string]string) error {
 	return errors.New(strings.Join(lines, "\n"))
 }
 
-func compileAs(draft *jsonschema.Draft, document any) (*jsonschema.Schema, error) {
+func compileAs(draft *jsonschema.Draft, document any, checkFormats bool) (*jsonschema.Schema, error) {
 	compiler := jsonschema.NewCompiler()
+	if checkFormats {
+		compiler.AssertFormat()
+	}
 	compiler.DefaultDraft(draft)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
 	compiler.UseRegexpEngine(compileECMAScript)

@@ -41,6 +41,12 @@ func findSeparator(text string) rune {
 }
 
 func (l *loader) readCSV(path, text string) {
+	at := Position{File: path}
+	for line := range strings.Lines(text) {
+		if at.Line++; !l.checkSeparators(at, "line", line, ",", ";", "\t") {
+			return
+		}
+	}
 	text = separatorLine.ReplaceAllString(text, "\n")
 	reader := newCSVReader(text, findSeparator(text))
 	var columns []string
@@ -123,6 +129,13 @@ func (l *loader) readRow(columns, cells []string, at Position) {
 		}
 	}
 	l.addCase(spec)
+}
+
+// isAssertionCell reports whether a value is a known type with its value or threshold.
+func isAssertionCell(value any) bool {
+	cell, _ := value.(string)
+	parts := typedCell.FindStringSubmatch(cell)
+	return parts != nil && assertion.IsType(parts[1]) && parts[2]+parts[3] != ""
 }
 
 // readCell reads the assertion in a cell of an __expected column.

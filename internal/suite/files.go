@@ -23,6 +23,10 @@ import (
 // scriptExtensions mark a file as a program.
 var scriptExtensions = []string{".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".pl", ".sh", ".ps1"}
 
+// valueSeparators has whatever can come before a value in YAML or JSON. A dash does so only before
+// white space, which for the YAML parser includes three line breaks of Unicode.
+var valueSeparators = []string{",", ":", "[", "{", "?", "- ", "-\t", "-\n", "-\u0085", "-\u2028", "-\u2029"}
+
 func isScript(path string) bool {
 	return slices.Contains(scriptExtensions, strings.ToLower(filepath.Ext(path)))
 }
@@ -110,9 +114,25 @@ func readLimited(path string) ([]byte, os.FileInfo, error) {
 	return raw, info, err
 }
 
+// checkSeparators reports whether text is within MaxSeparators.
+func (l *loader) checkSeparators(at Position, subject, text string, separators ...string) bool {
+	found := 0
+	for _, separator := range separators {
+		found += strings.Count(text, separator)
+	}
+	if found > MaxSeparators {
+		l.stop(at, "the %s has %d separators, such as commas, and the limit is %d; move some of it to other files, and name them with file://",
+			subject, found, MaxSeparators)
+	}
+	return !l.stopped
+}
+
 // decode reads the text of a YAML or JSON file.
 func (l *loader) decode(path, text string) (document.Field, bool) {
 	file := l.faults.Root(path)
+	if !l.checkSeparators(Position{File: path}, "file", text, valueSeparators...) {
+		return file, false
+	}
 	parse := file.ParseYAML
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		parse = file.ParseJSON

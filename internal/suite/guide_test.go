@@ -17,10 +17,11 @@ func TestGuideNamesEveryTypeKeyAndLimit(t *testing.T) {
 		want = append(want, "`"+name+"`")
 	}
 	grouped := message.NewPrinter(language.English)
-	for _, limit := range []int{MaxCases, MaxRepeat, MaxTotalTurns, MaxAssertions, MaxFaults} {
+	for _, limit := range []int{MaxCases, MaxRepeat, MaxTotalTurns, MaxAssertions, MaxSeparators, MaxFaults} {
 		want = append(want, grouped.Sprintf(" %d |", limit))
 	}
 	want = append(want, fmt.Sprintf("| %d MiB, nested", MaxFileBytes>>20), fmt.Sprintf("%d times its size", MaxAliasGrowth),
+		fmt.Sprintf("| %d KiB |", assertion.MaxPatternBytes>>10),
 		grouped.Sprintf("%d MiB, from %d files", MaxExpandedBytes>>20, MaxFiles), fmt.Sprintf("to %d. The default is %d.", MaxConcurrency, DefaultConcurrency))
 
 	guide := readFile("../../templates/guides/suites.md.tmpl")

@@ -26,6 +26,9 @@ func Load(path string) (*Suite, error) {
 	if turns := l.suite.MaxTurns(); turns > MaxTotalTurns {
 		l.faultf(Position{File: path}, "the suite has %d turns with its repeats, and the limit is %d", turns, MaxTotalTurns)
 	}
+	if len(l.faults) > MaxFaults {
+		l.faults = append(l.faults[:MaxFaults], Position{File: path}.fault("reading stopped after %d faults", MaxFaults))
+	}
 	if err := l.faults.Err(); err != nil {
 		l.suite.Cases = nil
 		return l.suite, err
@@ -57,7 +60,7 @@ type loader struct {
 }
 
 func (l *loader) faultf(at Position, format string, args ...any) {
-	if !l.stopped {
+	if !l.stopped && len(l.faults) <= MaxFaults {
 		l.faults = append(l.faults, at.fault(format, args...))
 	}
 }
@@ -72,9 +75,7 @@ func (l *loader) spend(at Position, bytes int) bool {
 	if l.bytesLeft -= bytes; l.bytesLeft < 0 {
 		l.stop(at, "with its aliases, includes, variables and defaults written out, the suite is larger than %d MiB", MaxExpandedBytes>>20)
 	}
-	if len(l.faults) >= MaxFaults {
-		l.stop(at, "reading stopped here, after %d faults", len(l.faults))
-	}
+	l.stopped = l.stopped || len(l.faults) > MaxFaults
 	return !l.stopped
 }
 
@@ -159,7 +160,10 @@ func (l *loader) readPrompts(prompts document.Field) {
 
 func (l *loader) readTests(tests document.Field) {
 	entries := []document.Field{tests}
-	if _, isList := tests.Value.([]any); isList {
+	if list, isList := tests.Value.([]any); len(list) > MaxCases {
+		l.stop(positionOf(tests), "the suite has more than %d cases", MaxCases)
+		return
+	} else if isList {
 		entries = tests.Items()
 	} else if _, isFile := l.fileReference(tests.Value); !isFile {
 		tests.MustBe("a list of cases, or one file://")

@@ -286,12 +286,24 @@ func TestFilesThatCannotBeASuite(t *testing.T) {
 		{"s.yaml: more than 100000 assertions", []string{"s.yaml", "defaultTest:\n  assert:\n" + strings.Repeat("  - {type: equals, value: '{{a}}'}\n", 100) + "tests:\n" + strings.Repeat(oneCase, 1000)}},
 		{"s.yaml: nests deeper", []string{"s.yaml", deep(deep(""))}},
 		{"s.yaml: the limit is 4194304", []string{"s.yaml", strings.Repeat("#", MaxFileBytes+1)}},
+		{"s.yaml: the limit is 400000", []string{"s.yaml", "[" + strings.Repeat("1,", MaxSeparators) + "]"}},
+		{"s.yaml: the limit is 400000", []string{"s.yaml", strings.Repeat("-\n", MaxSeparators+1)}},
+		{"s.csv:2: the limit is 400000", []string{"s.csv", "q\n" + strings.Repeat(",", MaxSeparators+1)}},
+		{"s.json:1: more than 10000 cases", []string{"s.json", "[" + strings.Repeat("1,", MaxCases) + "1]"}},
+		{`s.csv:2: nothing uses the variable "exptected2"`, []string{"s.csv", "message,topic,__expected,exptected2\na,cost,b,contains: c\n"}},
 		{"s.csv:10002: more than 10000 cases", []string{"s.csv", "q,__expected\n" + strings.Repeat("a,b\n", MaxCases+5)}},
 		{"s.yaml: the limit is 100000", []string{"s.yaml", "defaultTest: {repeat: 100}\ntests:\n" + strings.Repeat(oneCase, 1001)}},
 		{"b.yaml: more than 1000 files", []string{"a.yaml", strings.Repeat("- file://b.yaml\n", 100), "b.yaml", strings.Repeat("- file://c.yaml\n", 100), "c.yaml", oneCase}},
 		{"s.yaml: larger than 32 MiB", []string{"s.yaml", "prompts: ['" + strings.Repeat("{{big}}", 1000) + "']\ndefaultTest: {vars: {big: " + strings.Repeat("x", 100_000) + "}}\ntests:\n" + oneCase}},
 	} {
 		expectFaults(t, test.files, test.want)
+	}
+}
+
+func TestFaultsInOneCaseAreCutOff(t *testing.T) {
+	_, err := Load(writeFiles(t, "s.yaml", "- vars: {a: b}\n  attachments: ["+strings.Repeat("1,", 3*MaxFaults)+"]"))
+	if faults, _ := errors.AsType[document.FaultsError](err); len(faults) != MaxFaults+1 || !strings.Contains(faults[0].Cause, "reading stopped") {
+		t.Errorf("got %.500v", err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ func (s *Suite) writeReports(report *Report, options Options, final bool) error 
 	}{
 		{"JUnit", options.JUnitFile, report.junit},
 		{"Markdown", options.MarkdownFile, func() ([]byte, error) { return report.markdown(), nil }},
-		{"JSON", options.JSONFile, func() ([]byte, error) { return json.MarshalIndent(report, "", "  ") }},
+		{"JSON", options.JSONFile, report.json},
 	} {
 		if output.path == "" || isStream(output.path) && !final {
 			continue
@@ -35,6 +36,13 @@ func (s *Suite) writeReports(report *Report, options Options, final bool) error 
 		taken = append(taken, output.path)
 	}
 	return errors.Join(errs...)
+}
+
+// json escapes the start of "##[error]", so that the report is safe to print in a CI log. Only
+// a string can hold one, and no line can start with "::".
+func (r *Report) json() ([]byte, error) {
+	content, err := json.MarshalIndent(r, "", "  ")
+	return bytes.ReplaceAll(content, []byte("##"), []byte(`\u0023\u0023`)), err
 }
 
 func isStream(path string) bool {

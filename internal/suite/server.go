@@ -47,6 +47,9 @@ func (s *Suite) checkServer(ctx context.Context, client *envaiclient.Client, cha
 					return err
 				}
 			}
+			if err := check.forbiddenArguments(ctx, turn.Checks); err != nil {
+				return err
+			}
 			for _, name := range forbiddenNames(turn.Checks) {
 				if !checkedNames[name] {
 					checkedNames[name] = true
@@ -85,6 +88,26 @@ func (c *serverCheck) handlers(ctx context.Context, tools *toolSet) error {
 			c.faults = append(c.faults, tools.positions[name].fault("the handler of %q cannot be used: %v", name, err))
 		} else if err != nil {
 			return fmt.Errorf("cannot check the handler of %q: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// forbiddenArguments refuses an assertion that rules out arguments which the tool does not take.
+func (c *serverCheck) forbiddenArguments(ctx context.Context, checks []Check) error {
+	for _, check := range checks {
+		tool := check.assertion.ForbidsArguments()
+		if tool == "" || slices.Contains(c.unregistered, tool) {
+			continue
+		}
+		parameters, err := c.chats.ToolParameters(ctx, tool)
+		if err != nil {
+			return fmt.Errorf("cannot read the tool %q: %w", tool, err)
+		}
+		if parameters == nil {
+			c.unregistered = append(c.unregistered, tool)
+		} else if err := check.assertion.CheckArguments(parameters); err != nil {
+			c.faults = append(c.faults, check.Position.fault("%v, so the assertion cannot fail", err))
 		}
 	}
 	return nil

@@ -70,6 +70,9 @@ func (l *loader) readTurn(field document.Field) turnSpec {
 	spec := turnSpec{at: positionOf(field), vars: l.readVars(field.Get("vars"))}
 	spec.broken = len(l.faults) > faultsBefore
 	for _, entry := range optionalList(field.Get("assert")) {
+		if !l.spend(spec.at, 0) {
+			return spec
+		}
 		spec.checks = append(spec.checks, l.readCheck(entry))
 	}
 	for _, entry := range optionalList(field.Get("attachments")) {

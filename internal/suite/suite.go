@@ -27,6 +27,9 @@ const (
 	MaxAssertions = 100_000
 	// MaxFileBytes applies to each file that is read as cases or as text.
 	MaxFileBytes = 4 << 20
+	// MaxSeparators bounds the values in a YAML or JSON file, or in a line of a CSV file, before
+	// it is parsed. A parser needs hundreds of bytes for a value that takes two in the file.
+	MaxSeparators = 400_000
 	// MaxFiles counts a file again each time it is included.
 	MaxFiles = 1000
 	// MaxExpandedBytes bounds the suite with its aliases, includes, variables and defaults written out.

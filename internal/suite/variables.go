@@ -150,11 +150,11 @@ func asText(value any) string {
 	return string(encoded)
 }
 
-// refuseMisplacedAssertions catches a column such as "expected", which would otherwise be a
-// variable that checks nothing.
+// refuseMisplacedAssertions catches a column such as "expected", or one that holds "contains: x",
+// which would otherwise be a variable that checks nothing.
 func (l *loader) refuseMisplacedAssertions(vars map[string]variable, used map[string]bool) {
 	for _, name := range slices.Sorted(maps.Keys(vars)) {
-		if !used[name] && assertionLike.MatchString(name) && vars[name].value != "" {
+		if value := vars[name].value; !used[name] && value != "" && (assertionLike.MatchString(name) || isAssertionCell(value)) {
 			l.faultf(vars[name].at, "nothing uses the variable %s; an assertion belongs under assert, or in the column __expected", document.Quote(name))
 		}
 	}

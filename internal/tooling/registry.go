@@ -44,6 +44,12 @@ func (r *Registry) Check(ctx context.Context, name string, handler Handler) erro
 	return err
 }
 
+// Parameters returns the schema of a registered tool's arguments.
+func (r *Registry) Parameters(ctx context.Context, name string) (*jsonschema.Schema, error) {
+	registered, err := r.registration(ctx, name)
+	return registered.schema, err
+}
+
 func (r *Registry) load(ctx context.Context, name string, handler Handler) (*tool, error) {
 	handler, err := handler.resolved()
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/rules"
@@ -23,13 +24,13 @@ import (
 
 var _ ephemeral.EphemeralResourceWithClose = ephemeralAPIKey{}
 
-// mintedKey is where Open leaves the key's id for Close.
+// mintedKey is the private state key under which Open saves the API key's id for Close.
 const mintedKey = "id"
 
 type ephemeralAPIKey struct {
 	handle *session.Handle
-	// revocations holds the clean-up of each key, by the key's id. Terraform does
-	// not call Close when a run fails, and the provider then runs them as it exits.
+	// revocations holds the cleanup that revokes each key, by key id. Terraform does not call
+	// Close when a run fails, so the provider also runs the cleanups when it exits.
 	revocations *sync.Map
 }
 
@@ -47,40 +48,40 @@ func (ephemeralAPIKey) Metadata(_ context.Context, _ ephemeral.MetadataRequest, 
 func (ephemeralAPIKey) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "An API key for one run. It is made when Terraform opens it, in plan and again in apply, " +
-			"and revoked when the run ends, also if it fails or is stopped, so do not store its token. Nothing reaches the plan or the state. " +
+			"and revoked when the run ends, also if it fails or is stopped, so do not store its token. Nothing is stored in the plan or the state. " +
 			"On the current API it needs the provider's `login`.",
 		Blocks: map[string]schema.Block{"spend_limit": spendLimitBlock()},
 		Attributes: map[string]schema.Attribute{
 			"name": schema.StringAttribute{
-				MarkdownDescription: "It need not be unique. At most 255 characters.",
+				MarkdownDescription: descriptions.APIKeyName + descriptions.MaxLength(rules.MaxNameLength),
 				Required:            true,
 				CustomType:          values.TextType{},
 				Validators:          validators.ObjectName(),
 			},
 			"expires_in": schema.StringAttribute{
 				MarkdownDescription: "How long the key lasts if the run is killed before it can revoke it. " +
-					"The default is the shortest that the server has: `1h`, or `30d` on the older API (without projects).",
+					"The default is the shortest that the server has: `1h`, or `" + rules.DefaultKeyWindow + "` on the older API (without projects).",
 				Optional:   true,
 				Computed:   true,
 				Validators: []validator.String{stringvalidator.OneOf(rules.KeyWindows...)},
 			},
 			"scopes": schema.SetAttribute{
-				MarkdownDescription: "What the key may do. The only scope, and the default, is `completions:write`.",
+				MarkdownDescription: descriptions.APIKeyScopes,
 				Optional:            true,
 				Computed:            true,
 				ElementType:         types.StringType,
 				Validators:          validators.KeyScopes(),
 			},
 			"project_id": schema.StringAttribute{
-				MarkdownDescription: "The project that the key opens. The default is the provider's.",
+				MarkdownDescription: "The project that the key gives access to. The default is the provider's project.",
 				Optional:            true,
 				Computed:            true,
 				Validators:          validators.ProjectID(),
 			},
-			"id":    schema.StringAttribute{MarkdownDescription: "The key's id.", Computed: true},
-			"token": schema.StringAttribute{MarkdownDescription: "The secret.", Computed: true, Sensitive: true},
+			"id":    schema.StringAttribute{MarkdownDescription: descriptions.APIKeyID, Computed: true},
+			"token": schema.StringAttribute{MarkdownDescription: descriptions.APIKeyToken, Computed: true, Sensitive: true},
 			"expires_at": schema.StringAttribute{
-				MarkdownDescription: "When the key would expire, or null if it never would.",
+				MarkdownDescription: descriptions.APIKeyExpiresAt + " The key is revoked earlier, when the run ends.",
 				Computed:            true,
 				CustomType:          timetypes.RFC3339Type{},
 			},
@@ -116,8 +117,8 @@ func (e ephemeralAPIKey) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		return s.Inventory.RevokeAPIKey(envaiclient.ForEphemeralWrite(ctx), key.ID)
 	}))
 	minted := models.FromAPIKey(key)
-	minted.ProjectID, _ = s.ProjectID(ctx) // Making the key has already needed it.
-	minted.Name = model.Name               // as it was spelled
+	minted.ProjectID, _ = s.ProjectID(ctx) // This cannot fail: creating the key has already looked it up.
+	minted.Name = model.Name               // Terraform requires arguments to be returned as configured.
 	model.APIKey, model.Token = minted, types.StringValue(key.Token)
 	resp.Diagnostics.Append(resp.Result.Set(ctx, &model)...)
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, mintedKey, fmt.Appendf(nil, "%q", key.ID))...)

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/validators"
 	"terraform-provider-envai/internal/values"
@@ -18,31 +19,31 @@ var _ ephemeral.EphemeralResourceWithValidateConfig = ephemeralAPIKey{}
 func spendLimitBlock() schema.SingleNestedBlock {
 	return schema.SingleNestedBlock{
 		MarkdownDescription: "A limit on what the key may spend, with the arguments and defaults of `envai_spend_limit`. " +
-			"It needs a company admin, and a server with billing switched on. No key is given out without it.",
+			"It needs a company admin, and a server with billing switched on. If the limit cannot be set, no key is returned.",
 		Attributes: map[string]schema.Attribute{
 			"amount_eur": schema.StringAttribute{
-				MarkdownDescription: "The most that may be spent in a period, in euros. The block must have it.",
+				MarkdownDescription: descriptions.SpendLimitAmount + " It is required in the block.",
 				Optional:            true,
 				CustomType:          values.AmountType{},
 				Validators:          validators.Of(rules.CheckAmount),
 			},
 			"reset": schema.StringAttribute{
-				MarkdownDescription: "The unit of a period. By default the limit never resets.",
+				MarkdownDescription: descriptions.SpendLimitReset,
 				Optional:            true,
 				Validators:          validators.Of(validators.ResetUnit),
 			},
 			"reset_every": schema.Int64Attribute{
-				MarkdownDescription: "How many units a period lasts.",
+				MarkdownDescription: descriptions.SpendLimitEvery,
 				Optional:            true,
 				Validators:          []validator.Int64{int64validator.AtLeast(1)},
 			},
 			"reset_timezone": schema.StringAttribute{
-				MarkdownDescription: "The IANA time zone that periods follow.",
+				MarkdownDescription: descriptions.SpendLimitTimezone,
 				Optional:            true,
 				Validators:          validators.Of(validators.Timezone),
 			},
 			"reset_anchor": schema.StringAttribute{
-				MarkdownDescription: "The start of any one period.",
+				MarkdownDescription: descriptions.SpendLimitAnchor + " An RFC 3339 time is also accepted.",
 				Optional:            true,
 				CustomType:          values.AnchorType{},
 				Validators:          validators.Of(validators.ResetAnchor),

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/action/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
@@ -49,11 +50,10 @@ func (wikiSyncAction) Schema(_ context.Context, _ action.SchemaRequest, resp *ac
 				Validators:          validators.Of(validators.IDOf("envai_workspace", rules.WorkspaceID)),
 			},
 			"webhook_url": schema.StringAttribute{
-				Required:  true,
-				WriteOnly: true,
-				MarkdownDescription: "A public `https://` address of yours, to which the server posts the run's events. " +
-					"The API requires one, although this action does not depend on it. It may hold a token: plans do not show it.",
-				Validators: validators.Of(wiki.CheckWebhookURL),
+				Required:            true,
+				WriteOnly:           true,
+				MarkdownDescription: descriptions.WikiWebhookURL + " It may contain a token, because plans do not show it.",
+				Validators:          validators.Of(wiki.CheckWebhookURL),
 			},
 			"kind": optionalString(
 				"`inbox` indexes new sources, `outbox` deletes withdrawn ones, and `sync` does both. Default: `sync`.",

@@ -6,16 +6,18 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/validators"
 )
 
-// The data sources about companies, projects, people and spending share these.
+// This file has the helpers that the data sources for companies, projects, people and spending
+// share.
 
 const (
-	needsLogin = " Needs `login`."
-	needsAdmin = " Needs the `login` of an admin of the company."
+	needsLogin = descriptions.NeedsLogin
+	needsAdmin = descriptions.NeedsAdminLogin
 )
 
 func companyID() schema.StringAttribute {
@@ -28,7 +30,7 @@ func projectIDOrDefault() schema.StringAttribute {
 	return id
 }
 
-// fillProjectID sets an id that the configuration left out to the provider's project.
+// fillProjectID sets id to the provider's project if the configuration omits it.
 func fillProjectID(ctx context.Context, s *session.Session, id *types.String) error {
 	if !id.IsNull() {
 		return nil

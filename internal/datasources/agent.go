@@ -3,6 +3,7 @@ package datasources
 import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -15,18 +16,18 @@ var agents = kind[envaiclient.Agent, models.Agent]{
 	noun:     "agent",
 	id:       rules.AgentID,
 	attributes: attributes{
-		"id":                     text("The agent's id."),
-		"name":                   prose("The agent's name."),
-		"mode":                   text("`primary` for an agent that can orchestrate a team, else `subagent`."),
-		"system_prompt":          prose("The agent's instructions."),
-		"description":            prose("What the agent is for, or empty."),
-		"model":                  prose("The agent's model, or empty for the server's default."),
-		"tools_enabled":          toolNames("The built-in tools that the agent may use."),
-		"external_tools_enabled": toolNames("The registered tools that the agent may use."),
-		"permissions":            jsonText("The agent's permissions, as JSON."),
-		"config":                 jsonText("The agent's settings, as JSON."),
-		"can_write_knowledge":    boolean("Whether the agent may write to the wiki."),
-		"can_write_skills":       boolean("Whether the agent may write a workspace's skills."),
+		"id":                     text(descriptions.AgentID),
+		"name":                   prose(descriptions.AgentName),
+		"mode":                   text(descriptions.AgentMode),
+		"system_prompt":          prose(descriptions.AgentSystemPrompt),
+		"description":            prose(descriptions.AgentDescription),
+		"model":                  prose(descriptions.AgentModel),
+		"tools_enabled":          toolNames(descriptions.AgentTools),
+		"external_tools_enabled": toolNames(descriptions.AgentExternalTools),
+		"permissions":            jsonText(descriptions.AgentPermissions),
+		"config":                 jsonText(descriptions.AgentConfig),
+		"can_write_knowledge":    boolean(descriptions.AgentCanWriteKnowledge),
+		"can_write_skills":       boolean(descriptions.AgentCanWriteSkills),
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.Agent] { return i.Agents },
 	model:      models.FromAgent,

@@ -1,6 +1,7 @@
 package datasources
 
 import (
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -10,13 +11,13 @@ import (
 var apiKeys = kind[envaiclient.APIKey, models.APIKey]{
 	typeName: "api_key",
 	noun:     "API key",
-	note:     "A token is never given back, and a revoked key counts as gone. On the current API this needs the provider's `login`.",
+	note:     " The server never returns a token, and revoked keys are left out. On the current API this needs the provider's `login`.",
 	id:       rules.APIKeyID,
 	attributes: attributes{
-		"id":         text("The key's id."),
-		"name":       prose("The key's name, which need not be unique."),
-		"scopes":     textSet("What the key may do."),
-		"expires_at": instant("When the key stops working (RFC 3339), which may be in the past. Null if it never does."),
+		"id":         text(descriptions.APIKeyID),
+		"name":       prose(descriptions.APIKeyName),
+		"scopes":     textSet(descriptions.APIKeyScopes),
+		"expires_at": instant(descriptions.APIKeyExpiresAt + " It may be in the past."),
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.APIKey] { return i.APIKeys },
 	model:      models.FromAPIKey,

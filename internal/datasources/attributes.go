@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/validators"
 	"terraform-provider-envai/internal/values"
@@ -22,10 +23,10 @@ func optional(description string, checks ...validator.String) schema.StringAttri
 }
 
 func workspaceID() schema.StringAttribute {
-	return required("The workspace's id.", validators.IDOf("envai_workspace", rules.WorkspaceID))
+	return required(descriptions.WorkspaceID, validators.IDOf("envai_workspace", rules.WorkspaceID))
 }
 
-// The rest are computed.
+// The helpers below return computed attributes.
 
 func text(description string) schema.StringAttribute {
 	return schema.StringAttribute{Computed: true, MarkdownDescription: description}

@@ -25,10 +25,10 @@ func capabilities(h *session.Handle) datasource.DataSource {
 	return source[capabilitiesModel]{
 		handle:      h,
 		name:        "capabilities",
-		description: "What the server supports, for a configuration that must suit more than one server.",
+		description: "What the server supports, for a configuration that must work with more than one server.",
 		attributes: attributes{
-			"generation": text("`current` or `65-operation`. Both call themselves version 3; " +
-				"only `current` has projects, skills, usage reports, and workspace and chat deletion."),
+			"generation": text("Which API the server has: `current`, or `65-operation` for the older API (without projects). " +
+				"Both report version 3, but only `current` has projects, skills, usage reports, and workspace and chat deletion."),
 			"protocol_version": integer("The version of the event protocol."),
 			"contract_version": integer("The version of the HTTP contract."),
 			"supported_contract_versions": schema.ListAttribute{

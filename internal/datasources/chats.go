@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/session"
 )
@@ -30,8 +31,8 @@ func chats(h *session.Handle) datasource.DataSource {
 		attributes: attributes{
 			"workspace_id": workspaceID(),
 			"chats": objects("The chats, sorted by id, which puts the oldest first.", attributes{
-				"id":      text("The chat's id."),
-				"team_id": text("The id of the team that answers in the chat."),
+				"id":      text(descriptions.ChatID),
+				"team_id": text(descriptions.ChatTeamID),
 				"title":   text("The title that the team gave the chat, or an empty string."),
 			}),
 		},

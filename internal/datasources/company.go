@@ -42,7 +42,7 @@ func company(h *session.Handle) datasource.DataSource {
 		subject:     func(config companyModel) string { return "company " + config.ID },
 		read: func(ctx context.Context, s *session.Session, model *companyModel) error {
 			found, err := s.Client.GetCompany(ctx, model.ID)
-			found.ID = model.ID // Terraform wants an argument back as it was written.
+			found.ID = model.ID // Terraform requires arguments to be returned as configured.
 			*model = newCompany(found)
 			return inventory.ExplainAdminRefusal(err)
 		},

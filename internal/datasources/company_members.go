@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/session"
@@ -32,10 +33,10 @@ func companyMembers(h *session.Handle) datasource.DataSource {
 		attributes: attributes{
 			"company_id": companyID(),
 			"members": objects("The members, ordered by email address.", attributes{
-				"user_id": text("The member's user id."),
+				"user_id": text(descriptions.MemberUserID),
 				"name":    text("The member's name, or empty if the server does not give it."),
-				"email":   text("The member's email address, or empty if the server does not give it."),
-				"role":    text("`user` or `admin`."),
+				"email":   text(descriptions.MemberEmail + " It is empty if the server does not give it."),
+				"role":    text(descriptions.MemberRole),
 			}),
 		},
 		subject: func(config companyMembersModel) string { return "the members of company " + config.CompanyID },

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -15,10 +16,10 @@ import (
 
 func projectAttributes() attributes {
 	return attributes{
-		"id":          text("The project's id."),
-		"company_id":  text("The id of the company that owns the project."),
-		"name":        prose("The project's name. Two projects may share one."),
-		"description": prose("What the project is for, or empty."),
+		"id":          text(descriptions.ProjectID),
+		"company_id":  text(descriptions.ProjectCompanyID),
+		"name":        prose(descriptions.ProjectName),
+		"description": prose(descriptions.ProjectDescription),
 	}
 }
 
@@ -47,7 +48,7 @@ func readProject(ctx context.Context, s *session.Session, model *models.Project)
 		return err
 	}
 	project, err := s.Client.GetProject(ctx, model.ID.ValueString())
-	project.ID = model.ID.ValueString() // Terraform wants an argument back as it was written.
+	project.ID = model.ID.ValueString() // Terraform requires arguments to be returned as configured.
 	*model = models.FromProject(project)
 	return inventory.ExplainAdminRefusal(err)
 }
@@ -61,7 +62,7 @@ func allProjects(h *session.Handle) datasource.DataSource {
 	return source[projectsModel]{
 		handle:      h,
 		name:        "projects",
-		description: "Lists the projects of a company. An admin sees them all, and a user those that they are assigned to." + needsLogin,
+		description: "Lists the projects of a company. An admin sees them all, and a user sees those that they are assigned to." + needsLogin,
 		attributes: attributes{
 			"company_id": companyID(),
 			"projects":   objects("The projects, ordered by name.", projectAttributes()),

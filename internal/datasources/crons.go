@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/session"
@@ -43,7 +44,7 @@ func crons(h *session.Handle) datasource.DataSource {
 		handle: h,
 		name:   "crons",
 		description: "Lists the prompts that agents have scheduled in a workspace. Each run is a paid turn, " +
-			"and an active cron blocks deleting its chat and the workspace. Needs the current API.",
+			"and an active cron blocks deleting its chat and the workspace." + descriptions.NeedsCurrentAPI,
 		attributes: attributes{
 			"workspace_id": workspaceID(),
 			"status":       optional("Only crons that are `active`, or `completed`.", stringvalidator.OneOf(envaiclient.CronActive, "completed")),

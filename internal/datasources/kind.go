@@ -22,12 +22,12 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// kind gives two data sources for the API object T, whose model M has an id
-// and a name: one that finds an object by either, and one that lists them all.
+// kind defines two data sources for the API object T: one that finds an object by id or name,
+// and one that lists all objects. The model M must have an id and a name.
 type kind[T, M any] struct {
 	typeName string // without "envai_"
 	noun     string
-	note     string // ends both descriptions
+	note     string // is appended to both descriptions
 	id       *regexp.Regexp
 	// attributes are all computed, and include id and name.
 	attributes attributes
@@ -53,7 +53,7 @@ func (k kind[T, M]) one(h *session.Handle) datasource.DataSource {
 	return source[M]{
 		handle:      h,
 		name:        k.typeName,
-		description: strings.TrimSpace(fmt.Sprintf("Finds one %s by `id` or by `name`. No match, or more than one, is an error. %s", k.noun, k.note)),
+		description: fmt.Sprintf("Finds one %s by `id` or by `name`. No match, or more than one, is an error.%s", k.noun, k.note),
 		attributes:  arguments,
 		subject: func(config M) string {
 			_, value := selector(&config)
@@ -63,7 +63,7 @@ func (k kind[T, M]) one(h *session.Handle) datasource.DataSource {
 	}
 }
 
-// selector returns the one of id and name that a configuration sets.
+// selector returns which of id and name the configuration sets, and its value.
 func selector[M any](config *M) (argument, value string) {
 	argument = "id"
 	if values.Get(config, argument).IsNull() {
@@ -82,7 +82,7 @@ func (k kind[T, M]) readOne(ctx context.Context, s *session.Session, model *M) e
 		return err
 	}
 	found := k.model(object)
-	values.Copy(&found, model, argument, "project_id") // Terraform wants an argument back as it was written
+	values.Copy(&found, model, argument, "project_id") // Terraform requires arguments to be returned as configured.
 	*model = found
 	return nil
 }
@@ -106,7 +106,8 @@ func (k kind[T, M]) find(ctx context.Context, collection *inventory.Collection[T
 
 func (k kind[T, M]) all(h *session.Handle) datasource.DataSource { return listing[T, M]{k, h} }
 
-// listing is not a source, because its one attribute's name varies with the kind.
+// listing is the data source that lists all objects of a kind. It cannot use source, because
+// the name of its list attribute differs for each kind.
 type listing[T, M any] struct {
 	kind[T, M]
 	handle *session.Handle
@@ -122,7 +123,7 @@ func (l listing[T, M]) Schema(_ context.Context, _ datasource.SchemaRequest, res
 	items := maps.Clone(l.attributes)
 	items["project_id"] = text(fmt.Sprintf("The project that the %s is in.", l.noun))
 	resp.Schema = schema.Schema{
-		MarkdownDescription: strings.TrimSpace(fmt.Sprintf("Lists every %s of a project, whether Terraform manages it or not. %s", l.noun, l.note)),
+		MarkdownDescription: fmt.Sprintf("Lists every %s of a project, whether Terraform manages it or not.%s", l.noun, l.note),
 		Attributes: attributes{
 			"project_id": projectIDArgument(),
 			l.plural():   objects(fmt.Sprintf("The %ss, ordered by name.", l.noun), items),

@@ -8,17 +8,17 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/validators"
 )
 
 func projectIDArgument() schema.StringAttribute {
 	return schema.StringAttribute{
-		MarkdownDescription: "The project to read. The default is the provider's, and another needs the provider's `login`. " +
-			"Null on the older API (without projects).",
-		Optional:   true,
-		Computed:   true,
-		Validators: validators.ProjectID(),
+		MarkdownDescription: "The project to read." + descriptions.DefaultProject,
+		Optional:            true,
+		Computed:            true,
+		Validators:          validators.ProjectID(),
 	}
 }
 

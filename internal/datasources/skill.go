@@ -1,6 +1,7 @@
 package datasources
 
 import (
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -10,13 +11,13 @@ import (
 var skills = kind[envaiclient.Skill, models.Skill]{
 	typeName: "skill",
 	noun:     "skill",
-	note:     "Needs the current API.",
+	note:     descriptions.NeedsCurrentAPI,
 	id:       rules.SkillID,
 	attributes: attributes{
-		"id":          text("The skill's id."),
-		"name":        text("The skill's name."),
-		"description": prose("When an agent should use the skill, or empty."),
-		"content":     document("The skill's Markdown."),
+		"id":          text(descriptions.SkillID),
+		"name":        text(descriptions.SkillName),
+		"description": prose(descriptions.SkillDescription),
+		"content":     document(descriptions.SkillContent),
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.Skill] { return i.Skills },
 	model:      models.FromSkill,

@@ -18,7 +18,7 @@ type source[M any] struct {
 	name        string
 	description string
 	attributes  attributes
-	// subject completes "Cannot read …".
+	// subject names what is read, for the error summary "Cannot read <subject>".
 	subject func(config M) string
 	// read fills in what the configuration left null. Its session is that of the
 	// project that workspace_id or project_id chooses.

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/session"
@@ -35,19 +36,19 @@ func spendLimit(h *session.Handle) datasource.DataSource {
 			"project_id": projectIDOrDefault(),
 			"amount_eur": schema.StringAttribute{
 				Computed: true, CustomType: values.AmountType{},
-				MarkdownDescription: "The most that may be spent in a period. Null if the project has no cap.",
+				MarkdownDescription: descriptions.SpendLimitAmount + " Null if the project has no limit.",
 			},
-			"reset":          text("The unit of a period, or empty if the cap never resets."),
-			"reset_every":    integer("How many units a period lasts."),
-			"reset_timezone": text("The time zone that periods follow."),
+			"reset":          text(descriptions.SpendLimitReset),
+			"reset_every":    integer(descriptions.SpendLimitEvery),
+			"reset_timezone": text(descriptions.SpendLimitTimezone),
 			"reset_anchor": schema.StringAttribute{
 				Computed: true, CustomType: values.AnchorType{},
-				MarkdownDescription: "The start of one period, as a local time in `reset_timezone`.",
+				MarkdownDescription: descriptions.SpendLimitAnchor,
 			},
-			"can_manage":       boolean("Whether the signed-in person may change the cap."),
+			"can_manage":       boolean("Whether the signed-in person may change the limit."),
 			"spent_eur":        text("What was spent in this period. Null if no period is running."),
 			"reserved_eur":     text("What is held for work that is still running. Null if no period is running."),
-			"remaining_eur":    text("What is left in this period. Null if the project has no cap."),
+			"remaining_eur":    text("What is left in this period. Null if the project has no limit."),
 			"period_starts_at": instant("When this period started. Null if no period is running."),
 			"period_ends_at":   instant("When this period ends. Null if it never does."),
 		},

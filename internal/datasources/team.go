@@ -1,6 +1,7 @@
 package datasources
 
 import (
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -12,13 +13,13 @@ var teams = kind[envaiclient.Team, models.Team]{
 	noun:     "team",
 	id:       rules.TeamID,
 	attributes: attributes{
-		"id":              text("The team's id."),
-		"name":            prose("The team's name."),
-		"description":     prose("What the team is for, or empty."),
-		"orchestrator_id": text("The agent that leads the team."),
-		"members": objects("The agents that the orchestrator may delegate to, in order.", attributes{
-			"agent_id": text("The member's id."),
-			"role":     prose("The member's role, or empty."),
+		"id":              text(descriptions.TeamID),
+		"name":            prose(descriptions.TeamName),
+		"description":     prose(descriptions.TeamDescription),
+		"orchestrator_id": text(descriptions.TeamOrchestrator),
+		"members": objects(descriptions.TeamMembers, attributes{
+			"agent_id": text(descriptions.TeamMemberAgentID),
+			"role":     prose(descriptions.TeamMemberRole),
 		}),
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.Team] { return i.Teams },

@@ -13,10 +13,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/validators"
+	"terraform-provider-envai/internal/values"
 )
 
 const maxUsageDays = 90
@@ -58,13 +60,13 @@ func usage(h *session.Handle) datasource.DataSource {
 	return usageSource{source[usageModel]{
 		handle:      h,
 		name:        "usage",
-		description: "What a project's model calls cost, day by day. Needs the current API.",
+		description: "What a project's model calls cost, day by day." + descriptions.NeedsCurrentAPI,
 		attributes: attributes{
 			"project_id": projectIDArgument(),
 			"from":       optional(fmt.Sprintf("The first day, as `YYYY-MM-DD` in UTC. A report covers at most %d days. Default: 29 days before `to`.", maxUsageDays)),
 			"to":         optional("The last day, as `YYYY-MM-DD` in UTC. Default: today."),
 			"api_key_id": optional("Only what this key spent.", validators.IDOf("envai_api_key", rules.APIKeyID)),
-			"days": objects("The days, oldest first. The server may leave out idle ones.", withSpending(attributes{
+			"days": objects("The days, oldest first. The server may leave out days with no usage.", withSpending(attributes{
 				"date":                       text("The day, as `YYYY-MM-DD`."),
 				"by_api_key":                 objects("Each key's share of the day.", withSpending(attributes{"api_key_id": text("The key's id.")})),
 				"media_totals":               amounts("The known cost of media, by currency. The API does not say whether `totals` includes it."),
@@ -95,7 +97,7 @@ func (usageSource) ValidateConfig(ctx context.Context, req datasource.ValidateCo
 	day := func(name string) (time.Time, bool) {
 		var value types.String
 		resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root(name), &value)...)
-		if value.IsNull() || value.IsUnknown() {
+		if !values.IsKnown(value) {
 			return time.Time{}, false
 		}
 		date, err := time.Parse(time.DateOnly, value.ValueString())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/session"
 )
@@ -34,7 +35,7 @@ func wikiSources(h *session.Handle) datasource.DataSource {
 		attributes: attributes{
 			"workspace_id": workspaceID(),
 			"sources": objects("The sources, sorted by name and then by id.", attributes{
-				"id":        text("The source's id."),
+				"id":        text(descriptions.WikiSourceID),
 				"name":      text("The name of the file that was uploaded."),
 				"size":      integer("The size of that file in bytes."),
 				"mime_type": text("The file's media type, as the server reports it."),

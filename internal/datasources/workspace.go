@@ -1,6 +1,7 @@
 package datasources
 
 import (
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -12,9 +13,9 @@ var workspaces = kind[envaiclient.Workspace, models.Workspace]{
 	noun:     "workspace",
 	id:       rules.WorkspaceID,
 	attributes: attributes{
-		"id":       text("The workspace's id."),
-		"name":     prose("The workspace's name, which need not be unique."),
-		"metadata": jsonText("Free-form JSON; `{}` if there is none."),
+		"id":       text(descriptions.WorkspaceID),
+		"name":     prose(descriptions.WorkspaceName),
+		"metadata": jsonText(descriptions.WorkspaceMetadata),
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.Workspace] { return i.Workspaces },
 	model:      models.FromWorkspace,

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -22,9 +23,9 @@ func workspaceFile(h *session.Handle) datasource.DataSource {
 		name:        "workspace_file",
 		description: "Reads a text file from a workspace, such as one that an agent wrote. Its text is stored in state.",
 		attributes: attributes{
-			"id":           text("`workspace_id:path`."),
+			"id":           text(descriptions.FileID),
 			"workspace_id": workspaceID(),
-			"path":         required("The file's path, with its leading slash, such as `/MEMORY.md`.", validators.Check(rules.FilePath)),
+			"path":         required(descriptions.FilePath, validators.Check(rules.FilePath)),
 			"content":      schema.StringAttribute{Computed: true, CustomType: values.FileTextType{}, MarkdownDescription: "The file's text."},
 		},
 		subject: func(config models.File) string { return fmt.Sprintf("file %q", config.Path.ValueString()) },

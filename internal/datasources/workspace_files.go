@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/filetree"
 	"terraform-provider-envai/internal/plaintext"
@@ -42,7 +43,7 @@ func workspaceFiles(h *session.Handle) datasource.DataSource {
 			"path":         optional("The directory to list, with its leading slash. The default is `/`.", validators.Check(filetree.CheckDirectoryPath)),
 			"files": objects("The files, sorted by path.", attributes{
 				"id":        text("The id that imports the file as an `envai_workspace_file`."),
-				"path":      text("The file's path in the workspace, with its leading slash."),
+				"path":      text(descriptions.FilePath),
 				"size":      integer("The file's size in bytes."),
 				"mime_type": text("The file's media type, as the server reports it."),
 			}),

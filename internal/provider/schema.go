@@ -22,6 +22,9 @@ const (
 	driftFail      = "fail"
 )
 
+// maxRetriesLimit is the largest value of max_retries.
+const maxRetriesLimit = 100
+
 type providerModel struct {
 	BaseURL               types.String         `tfsdk:"base_url"`
 	APIKey                types.String         `tfsdk:"api_key"`
@@ -62,8 +65,8 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 				Optional: true,
 			},
 			"login": schema.SingleNestedAttribute{
-				MarkdownDescription: "A person to sign in as, for what no key may do: API keys, projects, members and spend limits, " +
-					"and every project but that of `api_key`. It can stand alone, with no key and no project.",
+				MarkdownDescription: "A person to sign in as. A login is needed to manage API keys, projects, members and spend limits, " +
+					"and to use any project other than that of `api_key`. It can be used alone, without a key or a project.",
 				Optional: true,
 				Attributes: map[string]schema.Attribute{
 					"email":    schema.StringAttribute{MarkdownDescription: "Environment: `ENVAI_EMAIL`.", Optional: true},
@@ -72,7 +75,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 			},
 			"on_drift": schema.StringAttribute{
 				MarkdownDescription: "What a plan does about a change made outside Terraform: `overwrite` (the default) " +
-					"plans it back with a warning, and `fail` stops. Environment: `ENVAI_ON_DRIFT`.",
+					"plans to undo the change and shows a warning, and `fail` stops the plan. Environment: `ENVAI_ON_DRIFT`.",
 				Optional:   true,
 				Validators: []validator.String{stringvalidator.OneOf(driftOverwrite, driftFail)},
 			},
@@ -81,19 +84,19 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 				Optional:            true,
 			},
 			"request_timeout": schema.StringAttribute{
-				MarkdownDescription: "How long one request may take. The default is `60s`.",
+				MarkdownDescription: fmt.Sprintf("How long one request may take. The default is `%.0fs`.", envaiclient.DefaultTimeout.Seconds()),
 				Optional:            true,
 				CustomType:          timetypes.GoDurationType{},
 			},
 			"max_retries": schema.Int64Attribute{
-				MarkdownDescription: fmt.Sprintf("How often a request that is safe to repeat is tried again, from 0 to 100. The default is %d. "+
+				MarkdownDescription: fmt.Sprintf("How many times a request that is safe to repeat is retried, from 0 to %d. The default is %d. "+
 					"When the server is unavailable, all requests wait together, for `%s` times this number.",
-					envaiclient.DefaultMaxRetries, envaiclient.OutageWaitPerRetry),
+					maxRetriesLimit, envaiclient.DefaultMaxRetries, envaiclient.OutageWaitPerRetry),
 				Optional:   true,
-				Validators: []validator.Int64{int64validator.Between(0, 100)},
+				Validators: []validator.Int64{int64validator.Between(0, maxRetriesLimit)},
 			},
 			"max_concurrent_requests": schema.Int64Attribute{
-				MarkdownDescription: fmt.Sprintf("The most requests that this provider block has in flight, at least 1. The default is %d. "+
+				MarkdownDescription: fmt.Sprintf("The largest number of requests that this provider block sends at the same time, at least 1. The default is %d. "+
 					"The provider sends fewer at the start of a run, and while the server answers 429. An open event stream does not count.",
 					envaiclient.DefaultMaxConcurrentRequests),
 				Optional:   true,
@@ -104,14 +107,14 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 				Optional:            true,
 			},
 			"headers": schema.MapAttribute{
-				MarkdownDescription: "Headers to add to every request to the server, as for an access proxy.",
+				MarkdownDescription: "Headers to add to every request to the server, for example for an access proxy.",
 				Optional:            true,
 				Sensitive:           true,
 				ElementType:         types.StringType,
 				Validators:          []validator.Map{mapvalidator.NoNullValues()},
 			},
 			"jwks_url": schema.StringAttribute{
-				MarkdownDescription: "Where the keys that sign tool requests are. The default is `/.well-known/jwks.json` at the origin.",
+				MarkdownDescription: "The URL of the public keys that verify the server's tool requests. The default is `/.well-known/jwks.json` at the server's origin.",
 				Optional:            true,
 			},
 		},

@@ -8,15 +8,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/validators"
 	"terraform-provider-envai/internal/values"
 )
 
-// The resources for projects, members and spend limits share these.
+// This file has the helpers that the resources for projects, members and spend limits share.
 
-const needsAdminLogin = " It needs the `login` of an admin of the company."
+const needsAdminLogin = descriptions.NeedsAdminLogin
 
 func companyIDArgument(description string) schema.StringAttribute {
 	return requiredString(description, validators.IDOf("envai_company", rules.CompanyID))
@@ -35,7 +36,7 @@ func recordedCompanyID() schema.StringAttribute {
 
 func emailArgument() schema.StringAttribute {
 	return schema.StringAttribute{
-		MarkdownDescription: "The person's email address. Letter case is ignored. Changing it replaces the resource.",
+		MarkdownDescription: descriptions.MemberEmail + " Letter case is ignored. Changing it replaces the resource.",
 		Required:            true,
 		CustomType:          values.EmailType{},
 		Validators:          validators.Of(rules.CheckEmail, rules.MaxTextLength(rules.MaxNameLength)),
@@ -45,8 +46,9 @@ func emailArgument() schema.StringAttribute {
 // address returns an email address as the server stores it.
 func address(email values.Email) string { return rules.NormalizeEmail(email.ValueString()) }
 
-// noteCompany tells the session the company that the state records, as a deleted project can no longer be asked.
-// The id starts with the recorded project, and so tells when a plan moves the resource to another.
+// noteCompany passes the company in the state to the session, because the API cannot return
+// the company of a deleted project. If the id does not start with projectID, the plan is
+// moving the resource to another project, and the stored company may not apply.
 func noteCompany(s *session.Session, projectID, companyID, id types.String) {
 	if values.IsKnown(projectID) && values.IsKnown(companyID) && strings.HasPrefix(id.ValueString(), projectID.ValueString()) {
 		s.NoteCompany(projectID.ValueString(), companyID.ValueString())

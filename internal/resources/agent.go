@@ -2,6 +2,7 @@ package resources
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
@@ -11,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -73,29 +75,28 @@ func agentSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "An agent: a system prompt, a model and the tools it may use.",
 		Attributes: map[string]schema.Attribute{
-			"id":   idAttribute("The agent's id."),
-			"name": nameAttribute("Unique among the project's agents."),
+			"id":   idAttribute(descriptions.AgentID),
+			"name": nameAttribute(descriptions.AgentName),
 			"mode": schema.StringAttribute{
-				MarkdownDescription: "`primary` to orchestrate a team, or `subagent` to be a member of one.",
+				MarkdownDescription: descriptions.AgentMode,
 				Required:            true,
 				Validators:          []validator.String{stringvalidator.OneOf(rules.ModePrimary, rules.ModeSubagent)},
 			},
 			"system_prompt": schema.StringAttribute{
-				MarkdownDescription: "The agent's instructions, at most 4 MiB. Line endings and outer white space make no difference.",
-				Required:            true,
-				CustomType:          values.TextType{},
-				Validators:          validators.Of(rules.NotBlank, rules.PromptSize),
+				MarkdownDescription: descriptions.AgentSystemPrompt +
+					fmt.Sprintf(" At most %d MiB. Line endings and leading or trailing white space are not a change.", rules.MaxPromptBytes>>20),
+				Required:   true,
+				CustomType: values.TextType{},
+				Validators: validators.Of(rules.NotBlank, rules.PromptSize),
 			},
-			"description": optionalText("What the agent is for.", rules.MaxDescriptionLength),
-			"model": optionalText("A model id from `envai_models`. Without one, the server's default for the role applies.",
-				rules.MaxNameLength),
-			"tools_enabled":          toolNamesAttribute("Names of built-in tools that it may use, such as `exa_search`."),
-			"external_tools_enabled": toolNamesAttribute("Names of `envai_tool`s that it may use. A name that no tool has gets a warning."),
-			"permissions":            optionalJSON("Permissions, as a JSON object.", rules.JSONObject),
-			"config": optionalJSON("Settings such as `temperature`, as a JSON object with no `max_tokens` at any depth.",
-				rules.AgentConfig),
-			"can_write_knowledge": flagAttribute("Whether it may write to the wiki. The default is false.", false),
-			"can_write_skills":    flagAttribute("Whether it may write skills. The default is false.", false),
+			"description":            optionalText(descriptions.AgentDescription, rules.MaxDescriptionLength),
+			"model":                  optionalText(descriptions.AgentModel, rules.MaxNameLength),
+			"tools_enabled":          toolNamesAttribute(descriptions.AgentTools),
+			"external_tools_enabled": toolNamesAttribute(descriptions.AgentExternalTools + " The plan warns if no tool has one of these names."),
+			"permissions":            optionalJSON(descriptions.AgentPermissions, rules.JSONObject),
+			"config":                 optionalJSON(descriptions.AgentConfig+" It must not contain `max_tokens` at any depth.", rules.AgentConfig),
+			"can_write_knowledge":    flagAttribute(descriptions.AgentCanWriteKnowledge+" The default is false.", false),
+			"can_write_skills":       flagAttribute(descriptions.AgentCanWriteSkills+" The default is false.", false),
 		},
 	}
 }
@@ -115,7 +116,8 @@ func toolNamesAttribute(description string) schema.SetAttribute {
 	}
 }
 
-// WithoutSideEffects leaves out the tools that this run has deleted.
+// WithoutSideEffects leaves out the tools that this run has deleted, because the server may
+// have removed them from the agent.
 func (agentKind) WithoutSideEffects(s *session.Session, agent models.Agent) models.Agent {
 	names := models.Strings(agent.ExternalToolsEnabled.SetValue)
 	agent.ExternalToolsEnabled = models.NameSet(slices.DeleteFunc(names, s.Inventory.Tools.DeletedHere))
@@ -133,7 +135,7 @@ func (agentKind) Delete(ctx context.Context, s *session.Session, agent *models.A
 }
 
 func (agentKind) RemainingReferrers(ctx context.Context, s *session.Session, plan *lifecycle.Plan, agent *models.Agent) []string {
-	teams, _ := s.Inventory.Teams.All(ctx) // without the list, the apply will tell
+	teams, _ := s.Inventory.Teams.All(ctx) // If this fails, the apply reports the problem.
 	teams = slices.DeleteFunc(teams, func(team envaiclient.Team) bool { return lifecycle.IsDestroyed[models.Team](plan, team.ID) })
 	return describeTeamsOf(agent.ID.ValueString(), teams)
 }

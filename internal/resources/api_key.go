@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -16,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -75,13 +75,13 @@ func apiKeySchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "An API key. **Its token is stored in the state**; the ephemeral `envai_api_key` stores nothing. " +
 			"A key that is revoked, expired or within `rotate_before` of expiring is replaced. " +
-			"On the current API, managing keys needs the provider's `login`, but a plan can do without.",
+			"On the current API, managing keys needs the provider's `login`, but a plan works without it.",
 		Blocks: map[string]schema.Block{"spend_limit": spendLimitBlock()},
 		Attributes: map[string]schema.Attribute{
-			"id":   idAttribute("The key's id."),
-			"name": nameAttribute("It need not be unique. Changing it replaces the key."),
+			"id":   idAttribute(descriptions.APIKeyID),
+			"name": nameAttribute(descriptions.APIKeyName + " Changing it replaces the key."),
 			"expires_in": schema.StringAttribute{
-				MarkdownDescription: "How long the key lasts: `" + strings.Join(rules.KeyWindows, "`, `") + "`. The default is `30d`, " +
+				MarkdownDescription: "How long the key is valid: " + descriptions.CodeList(rules.KeyWindows) + ". The default is `" + rules.DefaultKeyWindow + "`, " +
 					"and `1h` needs the current API. Changing it replaces the key.",
 				Optional:   true,
 				Computed:   true,
@@ -89,7 +89,7 @@ func apiKeySchema() schema.Schema {
 				Validators: []validator.String{stringvalidator.OneOf(rules.KeyWindows...)},
 			},
 			"scopes": schema.SetAttribute{
-				MarkdownDescription: "What the key may do. The only scope, and the default, is `completions:write`.",
+				MarkdownDescription: descriptions.APIKeyScopes,
 				Optional:            true,
 				Computed:            true,
 				ElementType:         types.StringType,
@@ -97,19 +97,19 @@ func apiKeySchema() schema.Schema {
 				Validators:          validators.KeyScopes(),
 			},
 			"rotate_before": schema.StringAttribute{
-				MarkdownDescription: "Replaces the key once it has less than this left, such as `7d` or `12h`. " +
+				MarkdownDescription: "Replaces the key when it will expire within this duration, such as `7d` or `12h`. " +
 					"It must be shorter than `expires_in`.",
 				Optional: true,
 			},
 			"revoke_on_destroy": flagAttribute("Whether destroying or replacing the key revokes it. The default is true. "+
-				"With false and `create_before_destroy`, the old key runs out by itself, so rotation has no downtime.", true),
+				"With false and `create_before_destroy`, the old key works until it expires, so rotation has no downtime.", true),
 			"token": schema.StringAttribute{
-				MarkdownDescription: "The secret. The server gives it only once, so it is null for an imported key.",
+				MarkdownDescription: descriptions.APIKeyToken + " The server gives it only once, so it is null for an imported key.",
 				Computed:            true,
 				Sensitive:           true,
 			},
 			"expires_at": schema.StringAttribute{
-				MarkdownDescription: "When the key expires, or null if it never does.",
+				MarkdownDescription: descriptions.APIKeyExpiresAt,
 				Computed:            true,
 				CustomType:          timetypes.RFC3339Type{},
 			},
@@ -139,9 +139,10 @@ func (apiKeyKind) ModifyPlan(_ context.Context, change *lifecycle.Change[apiKeyM
 // CheckWithoutLogin asks the server whether it still accepts the key's token.
 func (apiKeyKind) CheckWithoutLogin(ctx context.Context, s *session.Session, key *apiKeyModel) error {
 	if key.Token.IsNull() || hasExpired(key) {
-		return nil // The plan replaces an expired key by its date.
+		return nil // The plan replaces an expired key because of expires_at.
 	}
-	// A 401 says something about this key only if the provider's own key gets through.
+	// Check the provider's own key first. If that is rejected too, a 401 says nothing about this
+	// key.
 	if _, err := s.Inventory.Models(ctx); err != nil {
 		return err
 	}
@@ -156,7 +157,7 @@ func (apiKeyKind) CheckPlan(ctx context.Context, s *session.Session, change *lif
 	checkSpendLimit(ctx, s, change)
 	if change.Writes("expires_in") && change.Planned.ExpiresIn.ValueString() == "1h" && isOperations65(ctx, s) {
 		change.Diagnostics.AddAttributeError(path.Root("expires_in"), "This server has no one-hour keys",
-			`The shortest window of the older API (without projects) is "30d". Use that, or the ephemeral envai_api_key, which is revoked after the run.`)
+			`The shortest key lifetime on the older API (without projects) is "30d". Use that, or the ephemeral envai_api_key, which is revoked after the run.`)
 	}
 }
 
@@ -173,7 +174,7 @@ func warnIfLeftWorking(s *session.Session, key *apiKeyModel, diags *diag.Diagnos
 	if reason := whyNotRevoked(s, key); reason != "" && !hasExpired(key) {
 		diags.AddWarning(fmt.Sprintf("This plan leaves API key %q working", key.Name.Clean()),
 			fmt.Sprintf("Terraform will forget the key %s without revoking it. %s "+
-				`To end it sooner, follow "Revoke a leaked key" in the authentication guide.`, key.ID.ValueString(), reason))
+				`To revoke it now, follow "Revoke a leaked key" in the authentication guide.`, key.ID.ValueString(), reason))
 	}
 }
 

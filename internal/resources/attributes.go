@@ -5,13 +5,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/validators"
 	"terraform-provider-envai/internal/values"
 )
 
-// An optional argument is also computed, with an empty default. That gives
-// "omitted" and "empty" one form in state, and makes removing it clear it.
+// Every optional argument is also computed, and has an empty default. An omitted value and an
+// empty value are then the same in the state, and removing the argument clears it on the
+// server.
 
 func idAttribute(description string) schema.StringAttribute {
 	return schema.StringAttribute{MarkdownDescription: description, Computed: true}
@@ -19,7 +21,7 @@ func idAttribute(description string) schema.StringAttribute {
 
 func nameAttribute(description string) schema.StringAttribute {
 	return schema.StringAttribute{
-		MarkdownDescription: description + " At most 255 characters.",
+		MarkdownDescription: description + descriptions.MaxLength(rules.MaxNameLength),
 		Required:            true,
 		CustomType:          values.TextType{},
 		Validators:          validators.ObjectName(),
@@ -31,12 +33,12 @@ func requiredString(description string, checks ...validators.Check) schema.Strin
 }
 
 func workspaceIDAttribute() schema.StringAttribute {
-	return requiredString("The workspace that it is in. Changing this replaces it.", validators.IDOf("envai_workspace", rules.WorkspaceID))
+	return requiredString("The id of the workspace. Changing it replaces the resource.", validators.IDOf("envai_workspace", rules.WorkspaceID))
 }
 
 func optionalText(description string, limit int, checks ...validators.Check) schema.StringAttribute {
 	return schema.StringAttribute{
-		MarkdownDescription: description,
+		MarkdownDescription: description + descriptions.MaxLength(limit),
 		Optional:            true,
 		Computed:            true,
 		CustomType:          values.TextType{},

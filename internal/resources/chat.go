@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/resources/lifecycle"
@@ -73,12 +74,12 @@ func (k chatKind) CheckPlan(ctx context.Context, s *session.Session, change *lif
 
 func chatSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A lasting conversation with a team. Destroying or replacing it deletes its history. " +
-			"The older API (without projects) cannot delete a chat, so there a destroy only forgets it, and its team cannot be deleted.",
+		MarkdownDescription: "A persistent conversation with a team. Destroying or replacing it deletes its history. " +
+			"The older API (without projects) cannot delete a chat, so on that API a destroy only removes it from the state, and its team cannot be deleted.",
 		Attributes: map[string]schema.Attribute{
-			"id":           idAttribute("The chat's id."),
+			"id":           idAttribute(descriptions.ChatID),
 			"workspace_id": workspaceIDAttribute(),
-			"team_id":      requiredString("The team that answers. Changing this replaces the chat.", validators.IDOf("envai_team", rules.TeamID)),
+			"team_id":      requiredString(descriptions.ChatTeamID+" Changing this replaces the chat.", validators.IDOf("envai_team", rules.TeamID)),
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/resources/lifecycle"
@@ -52,7 +53,8 @@ func (companyMemberKind) Update(ctx context.Context, s *session.Session, write c
 	return s.Administration.SetRole(ctx, write.Current, write.Planned.Role.ValueString())
 }
 
-// Delete goes by the server and not by the state, as the person may have accepted since the plan.
+// Delete uses the member's status on the server and not the one in the state, because the
+// person may have accepted the invitation since the plan.
 func (k companyMemberKind) Delete(ctx context.Context, s *session.Session, prior *models.CompanyMember) error {
 	member, err := k.Collection(s, prior).Get(ctx, address(prior.Email))
 	if err != nil {
@@ -117,13 +119,13 @@ func companyMemberSchema() schema.Schema {
 			"company_id": companyIDArgument("The company. Changing this replaces the resource."),
 			"email":      emailArgument(),
 			"role": schema.StringAttribute{
-				MarkdownDescription: "`user`, who can use only the projects that they are assigned to, or `admin`, who can do everything. " +
+				MarkdownDescription: descriptions.MemberRole + " " +
 					"Changing the role of an invited person revokes the invitation and sends a new one.",
 				Required:   true,
 				Validators: []validator.String{stringvalidator.OneOf(rules.RoleUser, rules.RoleAdmin)},
 			},
 			"status":  schema.StringAttribute{MarkdownDescription: "`invited`, or `active` once the person has accepted.", Computed: true},
-			"user_id": idAttribute("The person's user id. Null until they accept."),
+			"user_id": idAttribute(descriptions.MemberUserID + " Null until they accept."),
 		},
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -53,7 +54,8 @@ func (projectKind) FillImported(_ envaiclient.Project, project *projectModel) {
 	project.DeletionProtection = types.BoolValue(true)
 }
 
-// Prefetch saves the objects in the project a request for its company.
+// Prefetch remembers the project's company, so that the resources in the project need no
+// request to find it.
 func (projectKind) Prefetch(_ context.Context, s *session.Session, prior *projectModel) {
 	s.NoteCompany(prior.ID.ValueString(), prior.CompanyID.ValueString())
 }
@@ -107,13 +109,13 @@ func (projectKind) RefuseDestroy(ctx context.Context, s *session.Session, projec
 func projectSchema() schema.Schema {
 	return schema.Schema{
 		MarkdownDescription: "A project: it holds workspaces, tools, agents, teams, skills and keys. " +
-			"**Destroying it deletes all of them for good**, including those that Terraform does not manage." + needsAdminLogin,
+			"**Destroying it permanently deletes all of them**, including those that Terraform does not manage." + needsAdminLogin,
 		Attributes: map[string]schema.Attribute{
-			"id":          idAttribute("The project's id."),
-			"company_id":  companyIDArgument("The company that owns the project. Changing this replaces the project."),
-			"name":        nameAttribute("The project's name. It need not be unique."),
-			"description": optionalText(fmt.Sprintf("What the project is for. At most %d characters.", rules.MaxProjectDescriptionLength), rules.MaxProjectDescriptionLength),
-			"deletion_protection": flagAttribute("Stops any plan that would destroy or replace the project. The value in the state counts, "+
+			"id":          idAttribute(descriptions.ProjectID),
+			"company_id":  companyIDArgument(descriptions.ProjectCompanyID + " Changing this replaces the project."),
+			"name":        nameAttribute(descriptions.ProjectName),
+			"description": optionalText(descriptions.ProjectDescription, rules.MaxProjectDescriptionLength),
+			"deletion_protection": flagAttribute("Stops any plan that would destroy or replace the project. The provider uses the value in the state, "+
 				"so apply `false` before you destroy. The default is `true`, also after an import.", true),
 		},
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/resources/lifecycle"
@@ -54,7 +55,8 @@ func (projectMemberKind) Model(member inventory.ProjectMember) models.ProjectMem
 	return models.FromProjectMember(member)
 }
 
-// AbsenceIsNotDrift holds for a pending member, who lapses with their invitation.
+// AbsenceIsNotDrift is true for a pending member, who disappears when their invitation
+// expires.
 func (projectMemberKind) AbsenceIsNotDrift(prior *models.ProjectMember) bool { return isPending(prior) }
 
 // ModifyPlan assigns a pending member once a refresh has found their user id.
@@ -97,7 +99,7 @@ func projectMemberSchema() schema.Schema {
 			"company_id": recordedCompanyID(),
 			"email":      emailArgument(),
 			"status":     schema.StringAttribute{MarkdownDescription: "`pending`, or `active` once the person is assigned.", Computed: true},
-			"user_id":    idAttribute("The person's user id. Null until they join the company."),
+			"user_id":    idAttribute(descriptions.MemberUserID + " Null until they join the company."),
 		},
 	}
 }

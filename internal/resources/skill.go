@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -51,25 +52,26 @@ func (skillKind) Delete(ctx context.Context, s *session.Session, skill *models.S
 func (skillKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Skill]) {
 	if change.Prior == nil && isOperations65(ctx, s) {
 		change.Diagnostics.AddError("This server has no skills",
-			"The older API (without projects) has no skills. An envai_workspace_file under /skills is the nearest thing.")
+			"The older API (without projects) has no skills. The closest alternative is an envai_workspace_file under /skills.")
 	}
 }
 
 func skillSchema() schema.Schema {
 	const nameShape = "a lower-case letter, then up to 63 lower-case letters, digits, underscores and hyphens"
 	return schema.Schema{
-		MarkdownDescription: "A skill: Markdown instructions that every agent of the project can read and none can change. " +
-			"It needs the current API.",
+		MarkdownDescription: "A skill: Markdown instructions that every agent of the project can read, but not change." +
+			descriptions.NeedsCurrentAPI,
 		Attributes: map[string]schema.Attribute{
-			"id": idAttribute("The skill's id."),
-			"name": requiredString("Unique in the project: "+nameShape+".",
+			"id": idAttribute(descriptions.SkillID),
+			"name": requiredString(descriptions.SkillName+" It must be "+nameShape+".",
 				rules.Name(rules.SkillName, nameShape, rules.ReservedSkillNames)),
-			"description": optionalText("When an agent should read it.", rules.MaxDescriptionLength, rules.NoNUL),
+			"description": optionalText(descriptions.SkillDescription, rules.MaxDescriptionLength, rules.NoNUL),
 			"content": schema.StringAttribute{
-				MarkdownDescription: "The Markdown, kept exactly as given. Other line endings are no change. At most 65,535 characters.",
-				Required:            true,
-				CustomType:          values.DocumentType{},
-				Validators:          validators.Of(rules.NotBlank, rules.NoNUL, rules.MaxLength(rules.MaxSkillLength)),
+				MarkdownDescription: descriptions.SkillContent + " The text is stored exactly as given. Different line endings are not a change." +
+					descriptions.MaxLength(rules.MaxSkillLength),
+				Required:   true,
+				CustomType: values.DocumentType{},
+				Validators: validators.Of(rules.NotBlank, rules.NoNUL, rules.MaxLength(rules.MaxSkillLength)),
 			},
 		},
 	}

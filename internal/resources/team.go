@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/listdefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -58,33 +59,35 @@ func teamSchema() schema.Schema {
 	agentID := validators.IDOf("envai_agent", rules.AgentID)
 	return schema.Schema{
 		MarkdownDescription: "A team: an orchestrator and the agents it may delegate to. " +
-			"The server will not delete a team that has chats, and the plan warns of those that it does not delete.",
+			"The server refuses to delete a team that has chats, so a plan that deletes the team warns about any chats that would remain.",
 		Attributes: map[string]schema.Attribute{
-			"id":              idAttribute("The team's id."),
-			"name":            nameAttribute("Unique among the project's teams."),
-			"description":     optionalText("What the team is for.", rules.MaxDescriptionLength),
-			"orchestrator_id": requiredString("The `primary` agent that leads the team.", agentID),
+			"id":              idAttribute(descriptions.TeamID),
+			"name":            nameAttribute(descriptions.TeamName),
+			"description":     optionalText(descriptions.TeamDescription, rules.MaxDescriptionLength),
+			"orchestrator_id": requiredString(descriptions.TeamOrchestrator, agentID),
 			"members": schema.ListNestedAttribute{
-				MarkdownDescription: "The other agents, in order, each at most once.",
+				MarkdownDescription: descriptions.TeamMembers + " An agent can be listed only once.",
 				Optional:            true,
 				Computed:            true,
 				Default:             listdefault.StaticValue(models.FromMembers(nil)),
 				Validators:          []validator.List{listvalidator.NoNullValues()},
 				NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-					// The framework would find a Required one missing from a member that is not known yet.
+					// This is Optional and checked in ValidateConfig. If it were Required, the framework would
+					// report it as missing from a member that is not known yet.
 					"agent_id": schema.StringAttribute{
-						MarkdownDescription: "A `subagent` agent; a `primary` one gets a warning. Every member must have one.",
+						MarkdownDescription: descriptions.TeamMemberAgentID + " It is required. The agent should be a `subagent`; a `primary` agent gets a warning.",
 						Optional:            true,
 						Validators:          validators.Of(agentID),
 					},
-					"role": optionalText("What it does in this team. At most 255 characters.", rules.MaxNameLength),
+					"role": optionalText(descriptions.TeamMemberRole, rules.MaxNameLength),
 				}},
 			},
 		},
 	}
 }
 
-// WithoutSideEffects leaves out the members that this run has deleted.
+// WithoutSideEffects leaves out the agents that this run has deleted, because the server may
+// have removed them from the team.
 func (teamKind) WithoutSideEffects(s *session.Session, team models.Team) models.Team {
 	team.Members = models.FromMembers(slices.DeleteFunc(team.MemberList(), func(member envaiclient.TeamMember) bool {
 		return s.Inventory.Agents.DeletedHere(member.AgentID)
@@ -96,7 +99,7 @@ func (teamKind) Delete(ctx context.Context, s *session.Session, team *models.Tea
 	id := team.ID.ValueString()
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := s.Client.DeleteTeam(ctx, id)
-		if !isBlocked(err) { // only a refusal shows that it is safe to send again
+		if !isBlocked(err) { // A retry is safe only after the server has rejected the request.
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err
@@ -110,7 +113,7 @@ func (teamKind) Delete(ctx context.Context, s *session.Session, team *models.Tea
 // CheckDelete warns of the chats that will block the delete.
 func (teamKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Team]) {
 	chats := chatsOfTeam(ctx, s, change.Prior.ID.ValueString(), (*inventory.Collection[envaiclient.Chat]).All)
-	if !isOperations65(ctx, s) { // there, a chat that the plan removes stays on the server
+	if !isOperations65(ctx, s) { // On the older API, a chat that the plan removes stays on the server.
 		chats = survivingChats(ctx, change.Plan, chats)
 	}
 	warnOfRefusal(change.Diagnostics, fmt.Sprintf("team %q", change.Prior.Name.Clean()), describeChats(ctx, s, chats), teamWayOut(ctx, s))
@@ -121,5 +124,5 @@ func teamWayOut(ctx context.Context, s *session.Session) string {
 		return "This server cannot delete chats, so it will never delete the team. " + forgetAdvice
 	}
 	return "Delete those chats or their workspaces first, and apply again. " +
-		"A workspace that Terraform deletes takes its chats with it under force_destroy or " + forceDestroyVariable + ". " + forgetAdvice
+		"Terraform deletes a workspace together with its chats if you set force_destroy or " + forceDestroyVariable + ". " + forgetAdvice
 }

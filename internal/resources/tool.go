@@ -2,6 +2,7 @@ package resources
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -9,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64default"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -53,23 +55,24 @@ func toolSchema() schema.Schema {
 		MarkdownDescription: "A client tool: a function that agents can call and your own program runs. " +
 			"An agent sees it once its name is in that agent's `external_tools_enabled`.",
 		Attributes: map[string]schema.Attribute{
-			"id": idAttribute("The tool's id. The API addresses a tool by its name."),
-			"name": requiredString("Unique in the project: "+rules.ToolNameShape+". Changing it replaces the tool.",
+			"id": idAttribute(descriptions.ToolID),
+			"name": requiredString(descriptions.ToolName+" It must be "+rules.ToolNameShape+". Changing it replaces the tool.",
 				rules.NewToolName),
-			"description": optionalText("What the tool does, for the model.", rules.MaxDescriptionLength),
+			"description": optionalText(descriptions.ToolDescription, rules.MaxDescriptionLength),
 			"parameters": schema.StringAttribute{
-				MarkdownDescription: "A JSON Schema for the arguments, with `\"type\": \"object\"` at its root. " +
-					"One that does not compile, or that refers to a URL, gets a warning.",
+				MarkdownDescription: descriptions.ToolParameters + " It must have `\"type\": \"object\"` at its root. " +
+					"A schema that does not compile, or that refers to a URL, gets a warning.",
 				Required:   true,
 				CustomType: values.JSONType{},
 				Validators: validators.Of(validators.ToolSchema),
 			},
 			"timeout_seconds": schema.Int64Attribute{
-				MarkdownDescription: "How long the server waits for an answer, from 1 to 600. The default is 120.",
-				Optional:            true,
-				Computed:            true,
-				Default:             int64default.StaticInt64(rules.DefaultToolTimeout),
-				Validators:          []validator.Int64{int64validator.Between(rules.MinToolTimeout, rules.MaxToolTimeout)},
+				MarkdownDescription: descriptions.ToolTimeout +
+					fmt.Sprintf(" It can be from %d to %d. The default is %d.", rules.MinToolTimeout, rules.MaxToolTimeout, rules.DefaultToolTimeout),
+				Optional:   true,
+				Computed:   true,
+				Default:    int64default.StaticInt64(rules.DefaultToolTimeout),
+				Validators: []validator.Int64{int64validator.Between(rules.MinToolTimeout, rules.MaxToolTimeout)},
 			},
 		},
 	}
@@ -84,7 +87,7 @@ func (toolKind) Delete(ctx context.Context, s *session.Session, tool *models.Too
 }
 
 func (toolKind) RemainingReferrers(ctx context.Context, s *session.Session, plan *lifecycle.Plan, tool *models.Tool) []string {
-	agents, _ := s.Inventory.Agents.All(ctx) // without the list, the apply will tell
+	agents, _ := s.Inventory.Agents.All(ctx) // If this fails, the apply reports the problem.
 	agents = slices.DeleteFunc(agents, func(agent envaiclient.Agent) bool { return lifecycle.IsDestroyed[models.Agent](plan, agent.ID) })
 	return describeAgentsUsing(tool.Name.ValueString(), agents)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/resources/lifecycle"
@@ -38,7 +39,7 @@ type wikiSourceModel struct {
 }
 
 type wikiSourceKind struct {
-	listings sync.Map // by workspace id; see uploaded
+	listings sync.Map // caches the result of uploadedSources, by workspace id
 }
 
 func (*wikiSourceKind) Describe() lifecycle.Description {
@@ -73,7 +74,7 @@ func (*wikiSourceKind) FillImported(_ envaiclient.WikiSource, model *wikiSourceM
 func wikiSourceSchema() schema.Schema {
 	limits := timeouts.Attributes(context.Background(), timeouts.Opts{
 		Create:            true,
-		CreateDescription: "How long to wait for the conversion. The default is `20m`.",
+		CreateDescription: fmt.Sprintf("How long to wait for the conversion. The default is `%.0fm`.", defaultConversionTime.Minutes()),
 	}).(schema.SingleNestedAttribute)
 	limits.MarkdownDescription = "Time limits, as durations such as `90s` or `1h`."
 
@@ -81,20 +82,21 @@ func wikiSourceSchema() schema.Schema {
 		MarkdownDescription: "A document uploaded to a workspace's wiki. Creating it waits for the conversion, which is billed " +
 			"for PDF, DOCX and audio; `envai_wiki_sync` then indexes it. Destroying it withdraws it at once, " +
 			"and the next sync deletes it. If the conversion fails, so does the apply, and the next apply replaces it.\n\n" +
-			"A plan approves the file's bytes. If they change before the apply, it fails, and neither uploads them nor " +
-			"withdraws the source that they were to replace: make a new plan. For a new source, or under " +
-			"`create_before_destroy`, Terraform notices first and words it as `Provider produced inconsistent final plan`, " +
+			"If the file changes between plan and apply, the apply fails without uploading it or " +
+			"withdrawing the old source. Make a new plan then. For a new source, or under " +
+			"`create_before_destroy`, Terraform notices the change first and reports it as `Provider produced inconsistent final plan`, " +
 			"naming `source_sha256`.\n\n" +
 			"A replacement withdraws the old source first, so that one sync indexes the new and deletes the old. " +
 			"With `create_before_destroy` the old one stays until the new one is converted.\n\n" +
-			"The server keeps no hash, so an imported source is taken to be the configured file; " +
+			"The server keeps no hash, so an imported source is assumed to be the configured file; " +
 			"the plan warns if their sizes differ. It also warns, with an `import` block, " +
 			"before it uploads a file whose name and size the workspace already lists.",
 		Attributes: map[string]schema.Attribute{
-			"id":           idAttribute("The source's `file_id`."),
+			"id":           idAttribute(descriptions.WikiSourceID),
 			"workspace_id": workspaceIDAttribute(),
-			"source": requiredString("The local file: MD, TXT, CSV, XLSX, PDF, DOCX, MP3 or MP4, of at most 1 GB. "+
-				"New bytes replace the source. The same bytes at another path are no change, so the state keeps the first path.",
+			"source": requiredString(fmt.Sprintf("The local file, of at most %d GB, with one of these extensions: %s. ",
+				rules.MaxWikiSourceBytes/1_000_000_000, descriptions.CodeList(rules.WikiSourceExtensions))+
+				"Changing the file's content replaces the source. Moving the file is not a change, so the state keeps the first path.",
 				rules.WikiSourceName),
 			"processing": schema.StringAttribute{
 				MarkdownDescription: "`convert` (the default) turns it into Markdown; `original` keeps it as it is, " +
@@ -110,8 +112,8 @@ func wikiSourceSchema() schema.Schema {
 	}
 }
 
-// ModifyPlan hashes the file. The server keeps no hash, so an imported
-// source takes the configured file's without being replaced.
+// ModifyPlan hashes the file. The server stores no hash, so an imported source gets the hash
+// of the configured file and is not replaced.
 func (*wikiSourceKind) ModifyPlan(_ context.Context, change *lifecycle.Change[wikiSourceModel]) {
 	planned := change.Planned
 	if planned.Source.IsNull() {
@@ -136,7 +138,7 @@ func (*wikiSourceKind) ModifyPlan(_ context.Context, change *lifecycle.Change[wi
 	if change.Writes("processing") {
 		change.Replace("processing")
 	}
-	// The same bytes at another path are no change: each checkout has its own absolute paths.
+	// Moving the file is not a change, because each checkout has different absolute paths.
 	if !change.Replaces() && !change.Prior.Source.IsNull() {
 		planned.Source = change.Prior.Source
 	}

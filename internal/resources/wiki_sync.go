@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/validators"
@@ -22,8 +23,8 @@ import (
 
 var _ resource.ResourceWithModifyPlan = wikiSyncResource{}
 
-// wikiSyncResource records the last run that succeeded. It stands for no object
-// on the server, so it has nothing to refresh, import or delete.
+// wikiSyncResource records the last run that succeeded. It has no object on the server, so it
+// has nothing to refresh, import or delete.
 type wikiSyncResource struct{ handle *session.Handle }
 
 type wikiSyncModel struct {
@@ -60,11 +61,10 @@ func (wikiSyncResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 			"id":           idAttribute("The id of the run that succeeded. It is empty while the last run has failed."),
 			"workspace_id": workspaceID,
 			"webhook_url": schema.StringAttribute{
-				MarkdownDescription: "A public `https://` address of yours, to which the server posts the run's events. " +
-					"The API requires one, although this resource does not depend on it. It is stored in state. Changing it starts no run.",
-				Required:   true,
-				Sensitive:  true,
-				Validators: validators.Of(wiki.CheckWebhookURL),
+				MarkdownDescription: descriptions.WikiWebhookURL + " It is stored in state. Changing it starts no run.",
+				Required:            true,
+				Sensitive:           true,
+				Validators:          validators.Of(wiki.CheckWebhookURL),
 			},
 			"triggers": schema.MapAttribute{
 				MarkdownDescription: "Values that start a run when they change. Use the ids of the workspace's `envai_wiki_source` resources: " +

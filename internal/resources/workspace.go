@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -56,12 +57,14 @@ func (workspaceKind) Delete(ctx context.Context, s *session.Session, workspace *
 	return explainBusy(ctx, s, s.Client.DeleteWorkspace(ctx, id), id, "")
 }
 
-// AfterRefresh saves what lives in the workspace a request to find its project.
+// AfterRefresh remembers the workspace's project, so that the resources inside the workspace
+// need no request to find it.
 func (workspaceKind) AfterRefresh(_ context.Context, s *session.Session, _, workspace *workspaceModel, _ *diag.Diagnostics) {
 	s.NoteWorkspace(workspace.ID.ValueString())
 }
 
-// CheckPlan gives a workspace that moves to another project the warnings of a delete.
+// CheckPlan runs the checks of a delete when the workspace is replaced, which happens if its
+// project changes.
 func (k workspaceKind) CheckPlan(ctx context.Context, _ *session.Session, change *lifecycle.Change[workspaceModel]) {
 	if change.Replaces() {
 		k.CheckDelete(ctx, change.PriorSession, change)
@@ -74,16 +77,16 @@ func (workspaceKind) FillImported(_ envaiclient.Workspace, model *workspaceModel
 
 func workspaceSchema() schema.Schema {
 	return schema.Schema{
-		MarkdownDescription: "A workspace: where chats, files and a wiki live. " +
-			"The older API (without projects) cannot delete one, so there a destroy only forgets it, with a warning.\n\n" +
+		MarkdownDescription: "A workspace holds chats, files and a wiki. " +
+			"The older API (without projects) cannot delete a workspace, so on that API a destroy only removes it from the state, with a warning.\n\n" +
 			"A destroy fails while the workspace holds anything that Terraform does not delete first. " +
 			"To delete that too, set `force_destroy`, or set the environment variable `" + forceDestroyVariable + "` to the workspace's id for one run. " +
 			"The variable takes several ids, separated by commas, and works after the block is removed or replaced. " +
-			"The server also refuses while a turn runs or a cron is active. The plan warns of chats and crons that will block it.",
+			"The server also refuses the delete while a turn runs or a cron is active. The plan warns of chats and crons that will block it.",
 		Attributes: map[string]schema.Attribute{
-			"id":       idAttribute("The workspace's id."),
-			"name":     nameAttribute("It need not be unique."),
-			"metadata": optionalJSON("Your own data, as a JSON object or array.", rules.JSONContainer),
+			"id":       idAttribute(descriptions.WorkspaceID),
+			"name":     nameAttribute(descriptions.WorkspaceName),
+			"metadata": optionalJSON(descriptions.WorkspaceMetadata, rules.JSONContainer),
 			"force_destroy": flagAttribute("Lets a destroy delete the chats, files, wiki and memory in the workspace. "+
 				"Apply it before the destroy. The default is false. A wiki source that the server does not list yet, "+
 				"because it is not indexed, does not stop a destroy.", false),

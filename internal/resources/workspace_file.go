@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/resources/lifecycle"
@@ -27,8 +28,8 @@ type workspaceFileModel struct {
 	WrittenSHA256  types.String    `tfsdk:"written_sha256"`
 }
 
-// isInitial reports whether the file is left to agents once it exists.
-// Under ignore_changes, a model can have both arguments or neither.
+// isInitial reports whether the file uses initial_content, so that agents own it once it
+// exists. With ignore_changes, a model can have both arguments or neither.
 func (f *workspaceFileModel) isInitial() bool {
 	return f.Content.IsNull() || !f.InitialContent.IsNull()
 }
@@ -52,9 +53,10 @@ func (f *workspaceFileModel) address() string {
 }
 
 type workspaceFileKind struct {
-	// keptMemories has each /MEMORY.md that this run has planned in place, by address.
+	// keptMemories holds each existing /MEMORY.md that this run has planned, by address.
 	keptMemories sync.Map
-	// firstUse has the fileUse that reached each address first in this apply.
+	// firstUse records, by address, whether this apply first began to delete a file or to take it
+	// over.
 	firstUse sync.Map
 }
 
@@ -86,11 +88,11 @@ func workspaceFileSchema() schema.Schema {
 			"stops, whatever `on_drift` says. Use `initial_content` to keep that text. To discard it, set the environment variable `" +
 			forceDestroyVariable + "` to the workspace's id for one run. " +
 			"A memory that was imported, or whose state has no `written_sha256`, is guarded in the same way until Terraform has written it.\n\n" +
-			"The text is sent as written. Other line endings are no change by themselves.",
+			"The text is sent as written. Different line endings alone are not a change.",
 		Attributes: map[string]schema.Attribute{
-			"id":           idAttribute("The workspace's id and the path, joined by a colon."),
+			"id":           idAttribute(descriptions.FileID),
 			"workspace_id": workspaceIDAttribute(),
-			"path": requiredString("The path, with its leading slash. Missing directories are made. Changing it replaces the file.",
+			"path": requiredString(descriptions.FilePath+" Missing directories are created. Changing it replaces the file.",
 				rules.FilePath, rules.WritablePath),
 			"content": schema.StringAttribute{
 				MarkdownDescription: fmt.Sprintf("The text: not blank, and at most %d MiB and %d lines. `/MEMORY.md` takes at most %d characters. "+
@@ -107,7 +109,7 @@ func workspaceFileSchema() schema.Schema {
 			},
 			"written_sha256": schema.StringAttribute{
 				MarkdownDescription: "How the provider tells its own text from what agents write: the SHA-256 of the text that it was last given to write, " +
-					"with LF line endings and no outer white space. It is set only for `/MEMORY.md` and for a file with `initial_content`.",
+					"with LF line endings and no leading or trailing white space. It is set only for `/MEMORY.md` and for a file with `initial_content`.",
 				Computed: true,
 			},
 		},
@@ -133,9 +135,9 @@ func (*workspaceFileKind) Model(file inventory.File) workspaceFileModel {
 	return workspaceFileModel{File: models.FromFile(file)}
 }
 
-// ModifyPlan records which text is Terraform's own. Content cannot tell that,
-// because a refresh puts the agents' text there. Private state cannot either,
-// because Terraform drops it for a tainted object.
+// ModifyPlan sets written_sha256, which identifies the text that Terraform wrote. The content
+// attribute cannot do that, because a refresh puts the agents' text there. Private state
+// cannot either, because Terraform drops it for a tainted object.
 func (*workspaceFileKind) ModifyPlan(_ context.Context, change *lifecycle.Change[workspaceFileModel]) {
 	planned := change.Planned
 	if !change.Writes("content", "path") && planned.isInitial() == change.Prior.isInitial() {

@@ -1,5 +1,5 @@
 # Adopts every object that has a definition's name. Delete this file after the
-# cut-over, or a definition added later would take over its namesake too.
+# cut-over, or a definition added later would also adopt an object of the same name.
 
 module "defined" {
   source = "../../../modules/definitions/read"

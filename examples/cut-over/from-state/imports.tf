@@ -40,7 +40,7 @@ locals {
   state_text = fileexists(local.state_file) ? trimspace(trimprefix(file(local.state_file), "\uFEFF")) : ""
   state      = jsondecode(coalesce(local.state_text, "{}"))
 
-  # Go keeps a file for each connection. Null if the file has another layout.
+  # The Go SDK keeps a file for each connection. This is null if the file has another layout.
   connections = {
     php        = try(local.state.connections, null)
     python     = try(local.state.scopes, null)
@@ -52,8 +52,9 @@ locals {
   # A failed check prints the values in its condition, which must not be the file's text.
   state_is_readable = local.state_text == "" || local.records != null
 
-  # Records are keyed KIND:KEY. They outlive definitions, and a write of unknown
-  # outcome leaves one with no id. Go may keep no id for a tool that exists.
+  # Each record has a key of the form KIND:KEY. A record stays after its definition is
+  # removed, and has no id if the SDK never learned the result of a write. The Go SDK
+  # may also record no id for a tool that exists.
   import_ids = {
     for id, record in try(coalesce(local.records), {}) :
     id => startswith(id, "tool:") ? record.remote_name : record.remote_id
@@ -70,7 +71,7 @@ locals {
   }
 }
 
-# This output is here for its check. Being null, it is not stored.
+# This output exists only for its precondition. Terraform does not store a null output.
 output "state_file_is_readable" {
   value = null
 

@@ -1,6 +1,6 @@
 data "envai_capabilities" "server" {}
 
-# Only the current generation of the API has skills.
+# Only the current API has skills.
 resource "envai_skill" "house_style" {
   count = data.envai_capabilities.server.generation == "current" ? 1 : 0
 

@@ -2,7 +2,7 @@ ephemeral "envai_api_key" "seed" {
   name = "seed-script"
 }
 
-# The script has a key while it runs. None reaches the state, and it is revoked afterwards.
+# The script has a key while it runs. The key never reaches the state, and is revoked afterwards.
 resource "terraform_data" "seed" {
   provisioner "local-exec" {
     command     = "echo run your script here"

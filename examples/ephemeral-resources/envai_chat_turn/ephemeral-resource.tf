@@ -29,7 +29,7 @@ ephemeral "envai_chat_turn" "smoke" {
   message      = "Can I return an order?"
   expect       = { contains = ["return"] }
 
-  # The turn waits only for what it depends on. Name every agent whose new prompt it must meet.
+  # The turn waits only for what it depends on. List every agent that must be updated first.
   depends_on = [envai_agent.support]
 
   lifecycle {

@@ -1,7 +1,7 @@
 resource "envai_workspace" "main" {
   name = "Knowledge base"
 
-  # Indexing adds pages of its own, which a destroy would otherwise protect.
+  # Indexing adds pages of its own, which would otherwise block a destroy.
   force_destroy = true
 }
 

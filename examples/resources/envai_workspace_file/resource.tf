@@ -13,7 +13,7 @@ resource "envai_workspace_file" "tone" {
   EOT
 }
 
-# Agents add to this file, so Terraform only starts it.
+# Agents add to this file, so Terraform writes only its first text.
 resource "envai_workspace_file" "memory" {
   workspace_id    = envai_workspace.support.id
   path            = "/MEMORY.md"

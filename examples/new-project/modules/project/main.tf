@@ -15,7 +15,7 @@ resource "envai_api_key" "application" {
   name       = "application"
   expires_in = "90d"
 
-  # Nothing may spend before the limit is set, or after it is lifted.
+  # The key must not exist before the limit is set, or after it is lifted.
   depends_on = [envai_spend_limit.this]
 }
 

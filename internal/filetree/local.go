@@ -174,11 +174,17 @@ func (s *selector) follow(link string, parents []string) (string, error) {
 	if err != nil {
 		return "", errors.New("it leads nowhere")
 	}
-	if relative, err := filepath.Rel(s.root, target); err != nil || !filepath.IsLocal(relative) {
+	relative, err := filepath.Rel(s.root, target)
+	if err != nil || !filepath.IsLocal(relative) {
 		return "", errors.New("it leads outside the source directory")
 	}
 	if slices.Contains(parents, target) {
 		return "", errors.New("it leads to a directory that it is in")
+	}
+	// Another name must not publish .env or a state file.
+	relative = norm.NFC.String(filepath.ToSlash(relative))
+	if !slices.ContainsFunc(s.include, func(pattern string) bool { return namesIgnoredParts(pattern, relative) }) {
+		return "", fmt.Errorf("it leads to %q, which is left out unless a pattern in include names it", relative)
 	}
 	return target, nil
 }

@@ -159,6 +159,18 @@ func TestLinks(t *testing.T) {
 	})
 }
 
+func TestLinksDoNotPublishIgnoredFiles(t *testing.T) {
+	dir := writeTree(t, map[string]string{".env": "secret", ".git/config": "secret", "terraform.tfstate": "secret", ".github/rules.md": "text"})
+	for name, target := range map[string]string{"env.md": ".env", "git": ".git", "state.md": "terraform.tfstate", "rules.md": ".github/rules.md"} {
+		link(t, target, filepath.Join(dir, name))
+	}
+	selection := mustSelect(t, Source{Dir: dir, Include: []string{"**", ".github/**"}})
+	if got := names(selection); got != ".github/rules.md rules.md" {
+		t.Errorf("selected %q", got)
+	}
+	wantProblems(t, selection.Links, map[string]string{"env.md": "left out", "git": "left out", "state.md": "left out"})
+}
+
 func TestLinksThatMultiplyAreRefused(t *testing.T) {
 	dir := t.TempDir()
 	for level := range 30 {

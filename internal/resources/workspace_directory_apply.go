@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -63,31 +61,36 @@ func (r *directoryResource) Update(ctx context.Context, req resource.UpdateReque
 	}
 }
 
+// Delete leaves the files that a replacement still wants, and gives them their new text. So if the
+// apply ends before the new directory is created, the next one can adopt them all.
 func (r *directoryResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var prior directoryModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
 	record := loadDirectoryRecord(ctx, req.Private, &resp.Diagnostics)
+	// A failed delete saves its private state, which must not keep what only this plan knew.
+	successor := record.Successor
+	record.Successor = nil
+	lifecycle.SavePrivate(ctx, resp.Private, directoryRecordKey, record, &resp.Diagnostics)
 	// The engine fails unless the workspace is there or is proved to be gone.
 	if r.Resource.Delete(ctx, req, resp); resp.Diagnostics.HasError() {
 		return
 	}
 
-	owned, inherited := prior.owned(record), map[string]filesync.File{}
-	for name, file := range owned.Files {
-		if _, isWanted := slices.BinarySearch(record.Successor, owned.FileID(name)); isWanted {
-			inherited[name] = file
-			delete(owned.Files, name)
-		}
-	}
-	result, err := r.applyFiles(ctx, owned, nil, &resp.Diagnostics)
-	if err != nil && !errors.Is(err, inventory.ErrGone) {
-		maps.Copy(result.Owned.Files, inherited)
-		saveOwned(ctx, result.Owned, &resp.State, resp.Private, &resp.Diagnostics)
-		reportDirectoryFailure(&resp.Diagnostics, "delete", &prior, err)
+	owned := prior.owned(record)
+	inherited, err := successor.inheritedFiles(owned)
+	if err != nil {
+		session.Report(&resp.Diagnostics, "Cannot replace "+prior.label(), err)
 		return
 	}
-	for name, file := range inherited {
-		r.run().handover.Release(owned.FileID(name), file)
+	switch result, err := r.applyFiles(ctx, owned, inherited, &resp.Diagnostics); {
+	case errors.Is(err, inventory.ErrGone):
+	case err != nil:
+		saveOwned(ctx, result.Owned, &resp.State, resp.Private, &resp.Diagnostics)
+		reportDirectoryFailure(&resp.Diagnostics, "delete", &prior, err)
+	default:
+		for name, file := range result.Owned.Files {
+			r.run().handover.Release(owned.FileID(name), file)
+		}
 	}
 }
 

@@ -65,7 +65,7 @@ func (r *directoryResource) Read(ctx context.Context, req resource.ReadRequest, 
 // directoryChange is the plan for one directory.
 type directoryChange struct {
 	label string
-	// owned is the directory in the state. It has no files in a create.
+	// owned is the directory in the state. It has no files in a create, unless that replaces a tainted directory.
 	owned filesync.Directory
 	// target is where the wanted files go. It has no workspace in a destroy, or if that is not known yet.
 	target filesync.Directory
@@ -109,7 +109,10 @@ func (r *directoryResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		planDirectoryValues(ctx, prior, config, &change, resp)
 	}
 	if prior == nil {
-		refreshes = r.planSuccession(ctx, record, change, resp)
+		r.planSuccession(ctx, record, config, change, resp)
+		if tainted, ok := r.findTainted(ctx, change); ok {
+			change.owned, refreshes = tainted.Current, []directoryRefresh{tainted}
+		}
 	}
 	s := r.engine.Handle.Current()
 	if s == nil || resp.Diagnostics.HasError() {
@@ -148,66 +151,6 @@ func planDirectoryValues(ctx context.Context, prior, config *directoryModel, cha
 		}
 	}
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, planned)...)
-}
-
-// planSuccession prepares the private state of a create. If the create is half
-// of a replacement, Terraform gives that to the old directory's Delete, which
-// then leaves the files that are still wanted.
-//
-// A tainted directory is read, and then planned as a create with no prior or
-// private state. So it is among those that were read and not planned yet, and
-// the result lists those of them that have one of the wanted files.
-func (r *directoryResource) planSuccession(ctx context.Context, record directoryRecord, change directoryChange, resp *resource.ModifyPlanResponse) (tainted []directoryRefresh) {
-	wanted := change.wantedByID()
-	next := directoryRecord{Files: map[string]filesync.File{}, Successor: slices.Sorted(maps.Keys(wanted))}
-	for _, refresh := range r.run().unplannedRefreshes() {
-		maps.Copy(next.Files, recordOf(refresh.Current).Files)
-		isWanted := func(name string) bool { return wanted[refresh.Current.FileID(name)] != filetree.LocalFile{} }
-		if slices.ContainsFunc(slices.Collect(maps.Keys(refresh.Current.Files)), isWanted) {
-			tainted = append(tainted, refresh)
-		}
-	}
-	maps.Copy(next.Files, record.Files)
-	lifecycle.SavePrivate(ctx, resp.Private, directoryRecordKey, next, &resp.Diagnostics)
-	return tainted
-}
-
-const sharedFilesAdvice = "Applying it would delete files that are still in use.\n\n" +
-	"  - If you renamed a block, add a `moved` block from the old address to the new.\n" +
-	"  - If a directory takes over from envai_workspace_file resources, add a `removed` block for them, with destroy = false.\n" +
-	"  - If a file moves from one directory resource to another, remove it in one apply and add it in the next.\n" +
-	"  - If two resources already manage the same file, forget one with `terraform state rm`. If it is still configured, the next apply adopts its files again."
-
-// rejectSharedFiles stops a plan that deletes a file at one address and keeps
-// it at another. It shares the engine's record of single files, so it does not
-// matter which of the two Terraform plans first.
-func (r *directoryResource) rejectSharedFiles(change directoryChange, wanted map[string]filetree.LocalFile, diags *diag.Diagnostics) {
-	var shared []string
-	record := func(id string, operation lifecycle.Operation) {
-		others := lifecycle.Record(r.engine.Plan(), id, lifecycle.PlannedOperation[workspaceFileModel]{Operation: operation, ConflictAdvice: sharedFilesAdvice})
-		if slices.ContainsFunc(others, func(other lifecycle.PlannedOperation[workspaceFileModel]) bool {
-			return other.Operation.Destroys() != operation.Destroys()
-		}) {
-			_, remotePath, _ := strings.Cut(id, ":")
-			shared = append(shared, remotePath)
-		}
-	}
-	for id := range wanted {
-		record(id, lifecycle.Keep)
-	}
-	if change.destroying || change.wanted != nil && change.target.WorkspaceID != "" {
-		for name := range change.owned.Files {
-			// Under create_before_destroy, the apply plans the old half again after the new half has taken its files.
-			if id := change.owned.FileID(name); wanted[id] == (filetree.LocalFile{}) && !r.run().handover.IsTaken(id) {
-				record(id, lifecycle.Delete)
-			}
-		}
-	}
-	if len(shared) > 0 {
-		slices.Sort(shared)
-		diags.AddError("This plan both keeps and destroys files of "+change.label,
-			"One resource deletes what another keeps: "+listNames(shared, maxNamesInDetail)+". "+sharedFilesAdvice)
-	}
 }
 
 // reportOutsideChanges names the outside changes that the plan would discard, and guards the agents' memory.

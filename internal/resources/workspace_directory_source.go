@@ -23,13 +23,17 @@ func (m *directoryModel) hasKnownSource() bool {
 	})
 }
 
-// selectFiles reads the local directory of a configuration, and reports what cannot be sent.
-func selectFiles(config *directoryModel, diags *diag.Diagnostics) filetree.Selection {
-	remoteDir := config.Path.ValueString()
-	if config.Path.IsUnknown() {
+func (m *directoryModel) source() filetree.Source {
+	remoteDir := m.Path.ValueString()
+	if m.Path.IsUnknown() {
 		remoteDir = "/unknown" // The apply plans again, and checks the real paths.
 	}
-	source := filetree.Source{Dir: config.SourceDir.ValueString(), Include: globs(config.Include), Exclude: globs(config.Exclude), RemoteDir: remoteDir}
+	return filetree.Source{Dir: m.SourceDir.ValueString(), Include: globs(m.Include), Exclude: globs(m.Exclude), RemoteDir: remoteDir}
+}
+
+// selectFiles reads the local directory of a configuration, and reports what cannot be sent.
+func selectFiles(config *directoryModel, diags *diag.Diagnostics) filetree.Selection {
+	source := config.source()
 	selection, err := filetree.Select(source)
 
 	at, where := path.Root("source_dir"), plaintext.Diagnostic(fmt.Sprintf("%q", source.Dir))

@@ -79,8 +79,8 @@ type directoryRecord struct {
 	// Refreshed lists the paths whose outside change a refresh has put into the state since the
 	// last write. `envai-tf pull` reads it to know that the state is no base for them.
 	Refreshed []string `json:"refreshed,omitempty"`
-	// Successor lists the ids of the files that the replacing directory wants. Only plans have it.
-	Successor []string `json:"successor,omitempty"`
+	// Successor is the directory that replaces this one. Only plans have it.
+	Successor *directorySuccessor `json:"successor,omitempty"`
 }
 
 func recordOf(dir filesync.Directory) directoryRecord {

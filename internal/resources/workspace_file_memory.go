@@ -47,6 +47,7 @@ func (k *workspaceFileKind) plannedMemoryChange(change *lifecycle.Change[workspa
 
 func (k *workspaceFileKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[workspaceFileModel]) {
 	k.CheckDelete(ctx, s, change)
+	rejectTakeoverOfDeletedFile(change)
 	if change.Prior != nil && change.Prior.isMemory() {
 		k.keptMemories.Store(change.Prior.address(), change.Prior)
 	}

@@ -77,7 +77,7 @@ func (r *Runner) NewChat(ctx context.Context, workspaceID, teamID string) (*Chat
 	defer cancel()
 	chat, err := r.client.CreateChat(ctx, workspaceID, teamID)
 	if envaiclient.IsOutcomeUnknown(err) {
-		// A new chat in the list could as well be that of another turn in this run.
+		// A new chat in the list might belong to another turn of this run, so it is not deleted.
 		return nil, fmt.Errorf("%w\nLook for a new, empty chat with team %s in workspace %s, and delete it", err, teamID, workspaceID)
 	}
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 const (
 	// cleanupGrace is how long a clean-up may go on after an interrupt.
 	cleanupGrace = 5 * time.Second
-	// readBackGrace is the same for one read under [AwaitReply].
+	// readBackGrace is how long one read under [AwaitReply] may go on after an interrupt.
 	readBackGrace = 3 * time.Second
 )
 

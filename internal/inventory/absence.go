@@ -8,11 +8,11 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 )
 
-// This file decides when a 404 can be believed. Envai answers an unknown route
-// as it answers an unknown object, and a proxy may misdirect all routes or only some.
+// This file decides when a 404 means that an object was deleted. Envai gives the same answer for an
+// unknown route and an unknown object, and a proxy may misdirect all routes or only some.
 
 // ConfirmReachable is called after a 404, and returns an error unless the API
-// and the project answer a new request. Callers that wait together share one.
+// and the project answer a new request. Concurrent callers share that request.
 func (i *Inventory) ConfirmReachable(ctx context.Context) error {
 	if err := i.Workspaces.ensureListed(ctx, i.Workspaces.nextSequence()); err != nil && !envaiclient.IsTooLarge(err) {
 		return unprovenAbsence("the project cannot be read either", err)
@@ -25,13 +25,14 @@ func (i *Inventory) ConfirmFilesReachable(ctx context.Context, workspaceID strin
 	return i.Files(workspaceID).confirmReachable(ctx)
 }
 
-// unprovenAbsence does not wrap the cause, which could be taken for the object's own 404.
+// unprovenAbsence does not wrap the cause, so that it is not mistaken for the object's own 404.
 func unprovenAbsence(reason string, cause error) error {
 	return errors.New("the server answered 404, but that does not prove that the object is gone, because " + reason + ". " +
 		"Check base_url, and any proxy in between.\n\n" + envaiclient.Explain(cause))
 }
 
-// confirmedByList also wants the collection's list to have answered once in this run.
+// confirmedByList is like ConfirmReachable, but also requires the collection's list
+// to have answered once in this run.
 func confirmedByList[T any](i *Inventory, c *Collection[T]) func(context.Context) error {
 	return func(ctx context.Context) error {
 		if err := i.ConfirmReachable(ctx); err != nil {
@@ -44,7 +45,8 @@ func confirmedByList[T any](i *Inventory, c *Collection[T]) func(context.Context
 	}
 }
 
-// confirmedInWorkspace also wants list to have answered once in this run, unless the workspace is gone.
+// confirmedInWorkspace is like ConfirmReachable, but also requires list to have
+// answered once in this run, unless the workspace is gone.
 func (i *Inventory) confirmedInWorkspace(workspaceID string, list func(context.Context) error) func(context.Context) error {
 	var (
 		mu       sync.Mutex

@@ -86,5 +86,5 @@ func TestAccFailedReadsSayWhy(t *testing.T) {
 		`Cannot read agent "nobody"`, "no agent has that name", "no agent has that id", "no tool has that id", "no API key has that id",
 		"has no such file", `"/wiki" is a directory`, "no text for its 42 bytes",
 		"Cannot list teams", "is not Envai's",
-		"does not support skills", "does not support usage reports", "65-operation")
+		"does not support skills", "does not support usage reports", "older API")
 }

@@ -31,6 +31,7 @@ func keyFor(owner string) string {
 type fake struct {
 	client *Client
 	conns  chan net.Conn
+	closed chan struct{}
 
 	mu       sync.Mutex
 	requests []*http.Request
@@ -38,13 +39,15 @@ type fake struct {
 }
 
 func (f *fake) Accept() (net.Conn, error) {
-	if conn, ok := <-f.conns; ok {
+	select {
+	case conn := <-f.conns:
 		return conn, nil
+	case <-f.closed:
+		return nil, net.ErrClosed
 	}
-	return nil, net.ErrClosed
 }
 
-func (f *fake) Close() error   { close(f.conns); return nil }
+func (f *fake) Close() error   { close(f.closed); return nil }
 func (f *fake) Addr() net.Addr { return &net.TCPAddr{} }
 
 // seen lists the requests so far, each as "GET /agents".
@@ -65,7 +68,7 @@ func serve(t *testing.T, config Config, handler http.HandlerFunc) *fake {
 	if config.Email == "" {
 		config.APIKey = cmp.Or(config.APIKey, projectKey)
 	}
-	f := &fake{client: mustNew(t, config), conns: make(chan net.Conn)}
+	f := &fake{client: mustNew(t, config), conns: make(chan net.Conn), closed: make(chan struct{})}
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f.mu.Lock()
 		f.requests = append(f.requests, r)
@@ -81,8 +84,12 @@ func serve(t *testing.T, config Config, handler http.HandlerFunc) *fake {
 		f.mu.Lock()
 		f.dials++
 		f.mu.Unlock()
-		f.conns <- far
-		return near, nil
+		select {
+		case f.conns <- far:
+			return near, nil
+		case <-f.closed: // The dial of a cancelled request can outlast the test.
+			return nil, net.ErrClosed
+		}
 	}
 	t.Cleanup(func() {
 		f.client.transport.CloseIdleConnections()

@@ -24,7 +24,7 @@ func TestAccSkillLifecycle(t *testing.T) {
 		site.Write("main.tf", skillBlock("a", name, exact, `description = "When asked.\n"`)+others)
 		if !env.Current() {
 			site.Run("plan").Expect(t, 1, "This server has no skills", "older API")
-			site.Run("import", "envai_skill.a", name).Expect(t, 1, "does not support skills", "65-operation")
+			site.Run("import", "envai_skill.a", name).Expect(t, 1, "does not support skills", "older API")
 			return
 		}
 

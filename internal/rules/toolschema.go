@@ -83,7 +83,8 @@ func compileSchema(document any, checkFormats bool) (*jsonschema.Schema, error) 
 		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
 			collectFaults(cause, faults)
 		}
-		// Any other fault is real, and an older draft could pass it only by ignoring its keyword.
+		// Any other error applies to every draft. An older draft could accept the schema only by
+		// ignoring that keyword.
 		certain := maps.Clone(faults)
 		maps.DeleteFunc(certain, func(pointer, _ string) bool { return slices.Contains(changedKeywords, path.Base(pointer)) })
 		if len(certain) > 0 {

@@ -77,7 +77,8 @@ func (r *Registry) registration(ctx context.Context, name string) (registration,
 	if err != nil {
 		return registration{}, fmt.Errorf("its registered parameters: %w", err)
 	}
-	// The server's clock starts before the request is sent, and the answer has yet to travel.
+	// Use 90% of the timeout: the server starts its timer before it sends the request, and the answer
+	// needs time to arrive.
 	timeout := time.Duration(cmp.Or(stored.TimeoutSeconds, rules.DefaultToolTimeout)) * time.Second
 	r.tools[name] = registration{schema: schema, timeLimit: timeout * 9 / 10}
 	return r.tools[name], nil

@@ -42,9 +42,10 @@ var (
 // ParseYAML parses one YAML document, or records a fault and returns nil. Text
 // that holds no document gives a null.
 func (f Field) ParseYAML(text string) *yaml.Node {
-	root, err := parseYAML(text)
+	reader := &lineReader{text: text}
+	root, err := parseYAML(reader)
 	if err != nil {
-		line, cause := firstLineWith(err, text), yamlErrorPrefix.ReplaceAllString(err.Error(), "")
+		line, cause := firstLineWith(err, text[:reader.read]), yamlErrorPrefix.ReplaceAllString(err.Error(), "")
 		if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) && valueWithSyntax.MatchString(lines[line-1]) {
 			cause += `; if the value is text, put it in quotes, as in key: "Use when: ..."`
 		}
@@ -64,8 +65,8 @@ func (f Field) Decode(root *yaml.Node, size int, limits Limits) (Field, bool) {
 	return f, !decoder.stopped
 }
 
-func parseYAML(text string) (*yaml.Node, error) {
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+func parseYAML(text io.Reader) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(text)
 	var root *yaml.Node
 	for {
 		var document yaml.Node
@@ -82,14 +83,40 @@ func parseYAML(text string) (*yaml.Node, error) {
 	}
 }
 
-// firstLineWith finds the line that causes an error. The line number that the library reports is
-// often where the enclosing block starts, or is missing.
+// lineReader gives a parser one line at a time, so that read shows how far the parser has come.
+type lineReader struct {
+	text string
+	read int
+}
+
+func (r *lineReader) Read(buffer []byte) (int, error) {
+	rest := r.text[r.read:]
+	if rest == "" {
+		return 0, io.EOF
+	}
+	rest = rest[:min(len(rest), len(buffer))]
+	if end := strings.IndexByte(rest, '\n'); end >= 0 {
+		rest = rest[:end+1]
+	}
+	r.read += len(rest)
+	return copy(buffer, rest), nil
+}
+
+// firstLineWith finds the line that brings an error about, in the text that the parser had read by
+// then. The library's own number is often where the enclosing block starts, or is missing. Each
+// try parses the text again, so the search starts from the end, where the line usually is.
 func firstLineWith(err error, text string) int {
-	lines := strings.SplitAfter(text, "\n")
-	return sort.Search(len(lines), func(count int) bool {
-		_, got := parseYAML(strings.Join(lines[:count], ""))
+	lines := strings.SplitAfter(strings.TrimSuffix(text, "\n"), "\n")
+	hasError := func(count int) bool {
+		_, got := parseYAML(strings.NewReader(strings.Join(lines[:count], "")))
 		return got != nil && got.Error() == err.Error()
-	})
+	}
+	last, step := len(lines), 1
+	for last-step > 0 && hasError(last-step) {
+		last, step = last-step, 2*step
+	}
+	first := max(last-step, 0) + 1
+	return first + sort.Search(last-first, func(i int) bool { return hasError(first + i) })
 }
 
 type yamlDecoder struct {

@@ -325,6 +325,8 @@ func TestAccChatTurnMistakesFailValidate(t *testing.T) {
 		"its output is empty":                      `tools = { t = { output = "" } }`,
 		"tools.t.env: it is only for a command":    `tools = { t = { output = "x", env = { A = "b" } } }`,
 		"missing closing )":                        `expect = { matches = "(" }`,
+		"it matches every answer":                  `expect = { matches = "refund|" }`,
+		`the schema has the key "requird"`:         `expect = { json_schema = jsonencode({ requird = ["id"] }) }`,
 		"nothing is fetched":                       `expect = { json_schema = jsonencode({ "$ref" = "other.json" }) }`,
 		"expect.contains[0]: it must not be empty": `expect = { contains = [""] }`,
 		`expect: "not_contain" is not a key`:       `expect = { contains = ["a"], not_contain = ["password"] }`,

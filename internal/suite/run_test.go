@@ -250,8 +250,9 @@ func TestRefusedBeforeAnyTurn(t *testing.T) {
     refund: {command: [no-such-program]}
   assert:
     - {type: not-trajectory:tool-used, value: [refund, refnud]}
-    - {type: not-delegated-to, value: clrek}`,
-			[]string{"4 faults", `s.yaml:3: the handler of "gone"`, "s.yaml:4: ", `s.yaml:6: no registered or built-in tool has the name "refnud"`, "s.yaml:7: no agent"}},
+    - {type: not-delegated-to, value: clrek}
+    - {type: not-trajectory:tool-args-match, value: {name: refund, args: {amout: 200}}}`,
+			[]string{"5 faults", `s.yaml:8: args has "amout"`, `s.yaml:3: the handler of "gone"`, "s.yaml:4: ", `s.yaml:6: no registered or built-in tool has the name "refnud"`, "s.yaml:7: no agent"}},
 		"judge":  {sandbox.Options{Quirks: sandbox.Quirks{OlderGateway: true}}, rubric, []string{"finite_choice_classification"}},
 		"delete": {sandbox.Options{Generation: sandbox.Older}, rubric, []string{chatturn.ErrCannotDeleteChats.Error()}},
 	} {
@@ -278,7 +279,7 @@ func TestReportThatWouldDestroyTheSuiteIsRefused(t *testing.T) {
 }
 
 func TestModelTextStaysTextInReports(t *testing.T) {
-	const answer = "```\n]]></failure><b>&\x1b[31m\n::error::x @team ![](u)"
+	const answer = "```\n]]></failure><b>&\x1b[31m\n::error::x ###[error] @team ![](u)"
 	f := newFixture(t, sandbox.Options{}, sandbox.Turn{Steps: steps{{Say: answer}}, CostUSD: new(0.5)})
 	report := f.run("s.csv", "__description,q,__expected\na|<b>,x,contains: b\na|<b>,y,not-contains: b\n")
 
@@ -301,6 +302,11 @@ func TestModelTextStaysTextInReports(t *testing.T) {
 	}
 	f.expectText(readFile(f.options.MarkdownFile), `| a\|\<b\> | pass | 1/1 | `, `| **fail** | 0/1 | `, " | $0.5 |\n",
 		"````text\nQuestion: y\nAnswer:   ```\n", "@team ![](u)\nMissed:   not-contains: the answer contains \"b\"\n````\n")
+	for _, file := range []string{f.options.JUnitFile, f.options.MarkdownFile, f.options.JSONFile} {
+		if strings.Contains(readFile(file), "##[") {
+			t.Errorf("%s is not safe to print in a log", file)
+		}
+	}
 	if failures := report.Failures(); strings.Contains(failures, "\x1b") || strings.Contains(failures, "::error::") {
 		t.Errorf("the summary is not safe for a log: %q", failures)
 	}

@@ -51,6 +51,7 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 	// The object exists, so it goes into state whatever fails from here on.
 	r.encode(ctx, &resp.State.Raw, planned, &resp.Diagnostics)
 	r.setIdentity(ctx, resp.Identity, planned)
+	r.noteCreated(planned)
 	if finisher, ok := r.kind.(CreateFinisher[M]); ok {
 		if rec.Note, err = finisher.AfterCreate(ctx, s, planned); err != nil {
 			r.report(&resp.Diagnostics, "finish creating", planned, err)

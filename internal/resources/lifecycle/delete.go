@@ -53,7 +53,7 @@ func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M
 	if err := r.rejectStalePlan(s, &rec, prior, remote, r.managedArguments(prior)); err != nil {
 		return err
 	}
-	return r.remove(ctx, s, Deletion[M, O]{Prior: prior, Current: current, Note: rec.Note, Successor: rec.Successor})
+	return r.remove(ctx, s, Deletion[M, O]{Prior: prior, Current: current, Note: rec.Note, Successor: rec.Successor, CreatedFirst: r.createdBefore(prior)})
 }
 
 // remove asks the kind's guard, and then sends the delete.

@@ -88,6 +88,9 @@ type Deletion[M, O any] struct {
 	Note string
 	// Successor is what DescribeSuccessor returned, if the object is being replaced.
 	Successor string
+	// CreatedFirst takes the place of Successor under create_before_destroy. It lists the objects
+	// of this kind that the apply has made so far, as Terraform does not say which is the successor.
+	CreatedFirst []*M
 }
 
 // LeftBehindError lets Delete or BeforeDelete take an object out of state, with

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
 	"terraform-provider-envai/internal/inventory"
 )
 
@@ -45,6 +47,8 @@ type Plan struct {
 	othersPlanned inventory.SharedDeadline
 
 	noLoginWarning, noKeyWarning sync.Once
+	// taintChecks look for a protected object that a planned create may be replacing under another name.
+	taintChecks []func(context.Context, *diag.Diagnostics)
 }
 
 type kindPlan[M any] struct {
@@ -58,6 +62,8 @@ type kindPlan[M any] struct {
 	unread map[string]refreshResult[M]
 	// replaceable has the objects of a ReplacementChecker that -replace may still replace, by id.
 	replaceable map[string]replaceable[M]
+	// created has the objects of a SuccessorDescriber that this apply has made.
+	created []*M
 }
 
 // withKind runs use on one kind's part of the plan, under the lock.

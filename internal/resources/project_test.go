@@ -45,6 +45,7 @@ func TestAccDeletionProtectionStopsThePlan(t *testing.T) {
 		cli.Write("main.tf", customerProject(company, `name = "Customer"`))
 		refused("apply", "-refresh=false")
 		cli.Write("main.tf", customerProject(company, `name = "Renamed"`, `description = "Kept.\n"`, unprotected))
+		refused("apply", "-refresh=false")
 		cli.Must("untaint", "envai_project.customer")
 		expectSame(t, 0, len(writes(env)))
 
@@ -79,6 +80,21 @@ func TestAccAProjectLeavesTheStateOnlyOnProof(t *testing.T) {
 	env.Sandbox.DeleteProject(id)
 	cli.Write("main.tf", customerProject(own.CompanyID, `name = "Customer"`))
 	cli.Apply().Expect(t, 0, `Drift in project "Customer": deleted outside Terraform`, "4 added, 0 changed, 0 destroyed")
+}
+
+func TestAccARenamedBlockNeitherLiftsACapNorRemovesAPerson(t *testing.T) {
+	t.Parallel()
+	config := func(label string) func(*acctest.Env) string {
+		return func(env *acctest.Env) string {
+			own := env.Sandbox.Credentials
+			return block("envai_spend_limit", label, fmt.Sprintf("project_id = %q", own.ProjectID), "amount_eur = 5") +
+				block("envai_company_member", label, fmt.Sprintf("company_id = %q", own.CompanyID), `email = "ada@example.com"`, `role = "user"`)
+		}
+	}
+	env, cli := applied(t, sandbox.Options{}, config("old"))
+	cli.Write("main.tf", config("new")(env))
+	cli.Run("apply", "-auto-approve").Expect(t, 1, "both destroys and creates spend limit", "both destroys and creates company member", "`moved` block")
+	expectSame(t, 0, len(writes(env)))
 }
 
 func TestAccTheProvidersOwnProjectIsNotDeleted(t *testing.T) {

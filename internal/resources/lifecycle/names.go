@@ -69,8 +69,8 @@ const replaceInUseAdvice = "To get a new one, give it another name in the apply 
 
 // rejectNameClash stops a plan that takes a name from another object of this state, if no order of the apply can work.
 func (r *managed[M, O]) rejectNameClash(ctx context.Context, s *session.Session, change *Change[M], holderKey string) (rejected bool) {
-	// Files, members and spend limits have rules of their own for what is already there.
-	if r.location != inProject {
+	// Files have rules of their own for what is already there.
+	if r.location != inProject && r.location != inCompany {
 		return false
 	}
 	object, err := r.kind.Collection(s, change.Planned).Get(ctx, holderKey)
@@ -89,6 +89,14 @@ func (r *managed[M, O]) rejectNameClash(ctx context.Context, s *session.Session,
 	switch {
 	case !isPlanned:
 		return false
+	case r.location == inCompany:
+		// Deleting first takes away a person's access. Creating first fails, and the delete still runs.
+		if planned.Operation != Delete {
+			return false
+		}
+		change.Diagnostics.AddAttributeError(at, "This plan both destroys and creates "+r.label(change.Planned),
+			"It is already in the state at another address, which this plan destroys. "+
+				"If you renamed its block or its key, add a `moved` block from the old address to the new.")
 	case change.isSecondHalfOfReplacement:
 		return r.rejectReplacingInUse(ctx, s, change, holder, replaceInUseAdvice)
 	case planned.Operation == Delete:

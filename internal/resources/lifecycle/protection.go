@@ -25,6 +25,9 @@ func (r *managed[M, O]) destroyRefusal(ctx context.Context, existing *M) string 
 // protect stops a plan that would destroy a protected object. Terraform shows a
 // provider only some of those plans as what they are.
 func (r *managed[M, O]) protect(ctx context.Context, change *Change[M], refresh refreshResult[M], resp *resource.ModifyPlanResponse) {
+	if change.Replaces() && !change.refreshed {
+		change.Plan.runTaintChecks(ctx, change.Diagnostics)
+	}
 	if _, ok := r.kind.(Protector[M]); !ok || refresh.gone {
 		return
 	}
@@ -34,69 +37,103 @@ func (r *managed[M, O]) protect(ctx context.Context, change *Change[M], refresh 
 	rec := loadRecord(ctx, resp.Private, &resp.Diagnostics)
 	switch {
 	case change.operation().Destroys():
-		r.refuseDestroy(change, change.Prior, r.destroyRefusal(ctx, change.Prior))
+		r.refuseDestroy(change.Diagnostics, change.Prior, r.destroyRefusal(ctx, change.Prior))
 	case change.Prior != nil:
 		// For -replace, Terraform plans again as a create, with this private state.
 		rec.DestroyRefusal = r.destroyRefusal(ctx, change.Prior)
 		rec.save(ctx, resp.Private, &resp.Diagnostics)
 	case change.Tainted == nil && rec.DestroyRefusal != "":
-		r.refuseDestroy(change, change.Planned, rec.DestroyRefusal)
+		r.refuseDestroy(change.Diagnostics, change.Planned, rec.DestroyRefusal)
 	default:
-		for _, tainted := range r.possiblyTainted(ctx, change) {
-			if reason := r.destroyRefusal(ctx, tainted); reason != "" {
-				r.refuseDestroy(change, tainted, reason+"\n\nIt is tainted, so Terraform would replace it. Run `terraform untaint` on it first.")
-			}
-		}
+		r.protectTainted(ctx, change)
 	}
 }
 
-func (r *managed[M, O]) refuseDestroy(change *Change[M], existing *M, reason string) {
+func (r *managed[M, O]) refuseDestroy(diags *diag.Diagnostics, existing *M, reason string) {
 	if reason == "" {
 		return
 	}
-	report := change.Diagnostics.AddError
+	report := diags.AddError
 	if s := r.engine.Handle.Current(); s != nil && s.ReportOnly {
-		report = change.Diagnostics.AddWarning
+		report = diags.AddWarning
 	}
 	report("Cannot destroy "+r.label(existing), reason)
+}
+
+const untaintAdvice = "It is tainted, so Terraform would replace it. Run `terraform untaint` on it first."
+
+// protectTainted stops a create that replaces a protected object. A tainted
+// object shows only by never being planned.
+func (r *managed[M, O]) protectTainted(ctx context.Context, change *Change[M]) {
+	plan := change.Plan
+	if change.Tainted != nil {
+		if reason := r.destroyRefusal(ctx, change.Tainted); reason != "" {
+			r.refuseDestroy(change.Diagnostics, change.Tainted, reason+"\n\n"+untaintAdvice)
+		}
+		return
+	}
+	var candidates, otherNames []refreshResult[M]
+	withKind(plan, func(kind *kindPlan[M]) {
+		candidates = slices.Collect(maps.Values(kind.refreshed))
+		for _, unread := range kind.unread {
+			if len(values.DifferingAttributes(unread.current, change.Planned, r.nameAddress())) == 0 {
+				candidates = append(candidates, unread)
+			} else {
+				otherNames = append(otherNames, unread)
+			}
+		}
+	})
+	r.refuseUnplanned(ctx, plan, candidates, untaintAdvice, change.Diagnostics)
+
+	// An object that a removed block forgets also stays unread. So one of another name is
+	// suspect only if the plan turns out to have no refresh, and to replace something.
+	if len(otherNames) > 0 {
+		plan.addTaintCheck(func(ctx context.Context, diags *diag.Diagnostics) {
+			r.refuseUnplanned(ctx, plan, otherNames, "It seems to be tainted, so Terraform would replace it. "+
+				"Run `terraform untaint` on it first, or plan without -refresh=false if it is not tainted.", diags)
+		})
+	}
 }
 
 // protectedPlanTime is how long a protected object may stay unplanned before it
 // counts as tainted. It is long, as a mistake would be a false error.
 const protectedPlanTime = 5 * time.Second
 
-// possiblyTainted returns the protected objects that a create may be replacing.
-// A tainted object shows only by never being planned.
-func (r *managed[M, O]) possiblyTainted(ctx context.Context, change *Change[M]) (tainted []*M) {
-	if change.Tainted != nil {
-		return []*M{change.Tainted}
-	}
-	var candidates []refreshResult[M]
-	withKind(change.Plan, func(kind *kindPlan[M]) {
-		candidates = slices.Collect(maps.Values(kind.refreshed))
-		// An object that a removed block forgets also stays unread, so here the name must match.
-		for _, unread := range kind.unread {
-			if len(values.DifferingAttributes(unread.current, change.Planned, r.nameAddress())) == 0 {
-				candidates = append(candidates, unread)
-			}
-		}
-	})
+// refuseUnplanned reports each protected candidate that Terraform does not go on to read or plan.
+func (r *managed[M, O]) refuseUnplanned(ctx context.Context, plan *Plan, candidates []refreshResult[M], advice string, diags *diag.Diagnostics) {
 	for _, candidate := range candidates {
-		if r.destroyRefusal(ctx, candidate.current) == "" {
+		reason := r.destroyRefusal(ctx, candidate.current)
+		if reason == "" {
 			continue
 		}
 		hasMovedOn := func() (moved bool) {
-			withKind(change.Plan, func(kind *kindPlan[M]) {
+			withKind(plan, func(kind *kindPlan[M]) {
 				id := idOf(candidate.current)
 				moved = kind.refreshed[id].current != candidate.current && kind.unread[id].current != candidate.current
 			})
 			return moved
 		}
 		if new(inventory.SharedDeadline).Await(ctx, time.Until(candidate.readAt.Add(protectedPlanTime)), hasMovedOn); !hasMovedOn() {
-			tainted = append(tainted, candidate.current)
+			r.refuseDestroy(diags, candidate.current, reason+"\n\n"+advice)
 		}
 	}
-	return tainted
+}
+
+func (p *Plan) addTaintCheck(check func(context.Context, *diag.Diagnostics)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.taintChecks = append(p.taintChecks, check)
+}
+
+// runTaintChecks runs each check once. One error is enough to stop the plan.
+func (p *Plan) runTaintChecks(ctx context.Context, diags *diag.Diagnostics) {
+	p.mu.Lock()
+	checks := p.taintChecks
+	p.taintChecks = nil
+	p.mu.Unlock()
+	for _, check := range checks {
+		check(ctx, diags)
+	}
 }
 
 // NoteState is told of each object that Terraform takes from the state. With

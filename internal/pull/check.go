@@ -66,6 +66,8 @@ func (c *checker) try(ctx context.Context, edits []*edit) error {
 			}
 			_, message, _ := strings.Cut(err.Error(), "Error: ")
 			problem = fmt.Errorf("the plan failed with the edit, so it was undone: %s", plaintext.Line(message, 400))
+		} else if address := findLostAddress(plan, edits); address != "" {
+			problem = fmt.Errorf("the edit would change the address of %s, so it was undone", address)
 		} else if effective := c.leaveIneffective(plan, edits); len(effective) < len(edits) {
 			return c.try(ctx, effective)
 		} else if problem = c.findSideEffect(plan, all); problem == nil {
@@ -111,6 +113,20 @@ func byAddress(plan *tfplan.Plan) map[string]*tfplan.Resource {
 	return resources
 }
 
+// findLostAddress returns an edited resource that is no longer configured, as when a
+// pulled name is also its for_each key. The resource's other edits may still be right.
+func findLostAddress(plan *tfplan.Plan, edits []*edit) string {
+	resources := byAddress(plan)
+	for _, e := range edits {
+		for _, target := range e.changes {
+			if later := resources[target.address]; target.added == nil && (later == nil || later.Planned == nil) {
+				return target.address
+			}
+		}
+	}
+	return ""
+}
+
 // leaveIneffective leaves the edits whose values the plan does not have, and returns the others.
 func (c *checker) leaveIneffective(plan *tfplan.Plan, edits []*edit) []*edit {
 	resources := byAddress(plan)
@@ -132,8 +148,6 @@ func (c *change) checkIn(later *tfplan.Resource) error {
 		return errNotOnlyImport
 	case c.added != nil:
 		return nil
-	case later == nil || later.Planned == nil:
-		return errNoEffect
 	case !tfplan.SameJSON(c.in(later.Server), c.in(c.resource.Server)):
 		return errChangedAgain
 	case c.merged() && tfplan.SameJSON(c.kind.Normalize(c.in(later.Planned)), c.want),

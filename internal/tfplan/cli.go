@@ -55,12 +55,13 @@ func (c CLI) plan(ctx context.Context, readIfEmpty bool) (*Plan, error) {
 	saved := filepath.Join(scratch, "plan")
 
 	// Without -compact-warnings, laying out many drift warnings takes longer than the plan.
-	_, err = c.run(ctx, slices.Concat(
+	output, err := c.run(ctx, slices.Concat(
 		[]string{"plan", "-input=false", "-no-color", "-compact-warnings", "-lock-timeout=10m"}, c.PlanArgs,
 		fixedArgs, []string{"-detailed-exitcode", "-out=" + saved})...)
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
-	case err == nil && !readIfEmpty && !c.isTargeted():
+	// Exit code 0 alone is no proof: a wrapper, such as that of setup-terraform, gives it for changes too.
+	case err == nil && !readIfEmpty && !c.isTargeted() && bytes.Contains(output, []byte("\nNo changes. ")):
 		return &Plan{}, nil
 	case err != nil && (exit == nil || exit.ExitCode() != 2):
 		return nil, fmt.Errorf("the plan failed: %w", err)
@@ -78,7 +79,8 @@ func (c CLI) plan(ctx context.Context, readIfEmpty bool) (*Plan, error) {
 }
 
 func (c CLI) isTargeted() bool {
-	return slices.ContainsFunc(c.PlanArgs, func(arg string) bool { return flagName(arg) == "target" })
+	args := slices.Concat(c.PlanArgs, strings.Fields(os.Getenv("TF_CLI_ARGS")), strings.Fields(os.Getenv("TF_CLI_ARGS_plan")))
+	return slices.ContainsFunc(args, func(arg string) bool { return flagName(arg) == "target" })
 }
 
 // flagName returns the name in -name, --name or -name=value, and "" for any other argument.

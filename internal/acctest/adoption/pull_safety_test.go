@@ -13,9 +13,6 @@ import (
 )
 
 func TestAccPullKeepsAFileSavedDuringThePlan(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the test wraps the CLI in a shell script")
-	}
 	t.Parallel()
 	env := acctest.New(t, sandbox.Options{})
 	cli := env.Terraform(t)
@@ -25,11 +22,7 @@ func TestAccPullKeepsAFileSavedDuringThePlan(t *testing.T) {
 	before := snapshot(t, cli)
 
 	// The file is saved after the first plan has read it.
-	wrapper := filepath.Join(t.TempDir(), "terraform")
-	script := "#!/bin/sh\nif [ $1 = show ] && mkdir \"$0.saved\"; then printf 'Mine.\\nTwo.\\nThree.\\n' >lead.md; fi\nexec '" + cli.Program + "' \"$@\"\n"
-	if err := os.WriteFile(wrapper, []byte(script), 0o700); err != nil {
-		t.Fatal(err)
-	}
+	wrapper := writeScript(t, `[ $1 = show ] && mkdir "$0.saved" && printf 'Mine.\nTwo.\nThree.\n' >lead.md`+"\nexec '"+cli.Program+`' "$@"`)
 	cli.EnvaiTF("pull", "--terraform", wrapper).Expect(t, 1, "lead.md was saved while pull was planning")
 	expectEdits(t, cli, before, map[string][]string{"lead.md": {"One.", "Mine."}})
 
@@ -99,4 +92,55 @@ func TestAccPullSavesTheEditOfARemovedBlock(t *testing.T) {
 	expectEqual(t, map[string]string{
 		".gitignore": "*\n", "envai_agent.old.system_prompt.txt": "Two.", "envai_agent.old.system_prompt.2.txt": "Three.",
 	}, readTree(t, filepath.Join(cli.Dir, ".envai-pull")))
+}
+
+func TestAccDriftDoesNotTrustTheExitCodeAlone(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	cli := env.Terraform(t)
+	cli.Write("main.tf", agentsFrom(map[string]string{"lead": `"One."`}))
+	cli.Apply()
+	editAgent(t, env, "lead", envaiclient.AgentFields{SystemPrompt: new("No changes. Really.")})
+
+	// The wrapper of GitHub's setup-terraform action turns exit code 2 into 0.
+	wrapper := writeScript(t, "'"+cli.Program+"' \"$@\" || [ $? = 2 ]")
+	expectOutput(t, cli.EnvaiTF("drift", "--terraform", wrapper), 2, "changed outside: envai_agent.lead: system_prompt\n")
+	cli.EnvaiTF("drift", "--", "-help").Expect(t, 1, "the plan cannot be read")
+	cli.Env["TF_CLI_ARGS_plan"] = "-target=envai_agent.typo"
+	cli.EnvaiTF("drift").Expect(t, 1, "-target matches no resource")
+}
+
+func TestAccPullLeavesOnlyTheEditThatChangesAKey(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	cli := env.Terraform(t)
+	writeAll(cli, map[string]string{
+		"main.tf": `
+resource "envai_agent" "this" {
+  for_each      = { for agent in yamldecode(file("agents.yaml")) : agent.name => agent }
+  name          = each.value.name
+  mode          = "primary"
+  system_prompt = each.value.prompt
+}`,
+		"agents.yaml": "- name: lead\n  prompt: Old.\n",
+	})
+	cli.Apply()
+	editAgent(t, env, "lead", envaiclient.AgentFields{Name: new("boss"), SystemPrompt: new("New.")})
+	before := snapshot(t, cli)
+
+	cli.EnvaiTF("pull").Expect(t, 2, `name: the edit would change the address of envai_agent.this["lead"]`)
+	expectEdits(t, cli, before, map[string][]string{"agents.yaml": {"Old.", "New."}})
+}
+
+// writeScript returns the path of a shell script that stands in for the CLI.
+func writeScript(t *testing.T, commands string) string {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the test wraps the CLI in a shell script")
+	}
+	path := filepath.Join(t.TempDir(), "terraform")
+	if err := os.WriteFile(path, []byte("#!/bin/sh\n"+commands+"\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

@@ -66,6 +66,7 @@ linters:
             - terraform-provider-envai/internal/resources/lifecycle
             - terraform-provider-envai/internal/session
             - terraform-provider-envai/internal/validators
+            - terraform-provider-envai/internal/descriptions
             - terraform-provider-envai/internal/models
             - terraform-provider-envai/internal/values
             - terraform-provider-envai/internal/inventory
@@ -84,7 +85,7 @@ linters:
             - terraform-provider-envai/internal/plaintext
         terraform-support:
           list-mode: lax
-          files: ["**/internal/{session,validators,models,values}/**", "!$test"]
+          files: ["**/internal/{session,validators,models,descriptions,values}/**", "!$test"]
           deny: *ours
           allow:
             - terraform-provider-envai/internal/values

@@ -1,5 +1,5 @@
-// Package actions has what does something during a run and leaves no state:
-// actions and ephemeral resources.
+// Package actions defines the actions and the ephemeral resources. Both do something during a
+// run and store nothing in the state.
 package actions
 
 import (

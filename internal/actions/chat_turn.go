@@ -15,7 +15,8 @@ import (
 	"terraform-provider-envai/internal/tooling"
 )
 
-// runChatTurn is the action and the ephemeral resource, but for where their lines go.
+// runChatTurn runs a turn for the action and for the ephemeral resource. They differ only in
+// status and answer, which receive the progress lines.
 func runChatTurn(ctx context.Context, h *session.Handle, config chatTurnConfig, status, answer func(string), diags *diag.Diagnostics) chatturn.Report {
 	s, ok := h.Session(diags)
 	if !ok {

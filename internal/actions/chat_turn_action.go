@@ -28,7 +28,7 @@ func (chatTurnAction) Schema(_ context.Context, _ action.SchemaRequest, resp *ac
 		MarkdownDescription: "Asks a team a question, answers its signed tool calls and prints the answer as it streams. " +
 			"It fails unless the turn completes and every expectation holds. A turn costs money; no plan starts one.\n\n" +
 			"Terraform does not run a failed `after_create` or `after_update` action again. " +
-			"For a gate that stays red, use [`envai_evaluation`](../resources/evaluation.md). Needs Terraform 1.14.1.",
+			"For a check that fails every apply until it passes, use [`envai_evaluation`](../resources/evaluation.md). Needs Terraform 1.14.1.",
 		Attributes: chatTurnArguments(),
 	}
 }

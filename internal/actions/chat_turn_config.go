@@ -52,7 +52,7 @@ func (c chatTurnConfig) validate(ctx context.Context, diags *diag.Diagnostics) {
 	}
 }
 
-// needs is what the known arguments ask of the server.
+// needs returns the server features that the known arguments require.
 func (c chatTurnConfig) needs() chatturn.Needs {
 	return chatturn.Needs{
 		DeleteChat:     c.ChatID.IsNull() && !c.KeepChat.IsUnknown() && !c.KeepChat.ValueBool(),

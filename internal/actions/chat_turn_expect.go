@@ -56,7 +56,7 @@ func assertMaxCost(text string) (assertion.Assertion, error) {
 }
 
 func describeExpect() string {
-	lines := []string{"What a right answer is. The answer is the orchestrator's text, not that of members. " +
+	lines := []string{"The checks that the answer must pass. The answer is the orchestrator's text, not that of members. " +
 		"It is an object with at least one of these keys, and no other:"}
 	for _, key := range expectKeys {
 		lines = append(lines, "  - `"+key.name+"`: "+key.description)

@@ -14,9 +14,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// dynamicReader reads an argument that has a dynamic type. Terraform silently drops the unknown
-// keys of a nested attribute, so an argument in which a misspelt key would do harm is dynamic,
-// and this reader makes the conversions that Terraform would have made.
+// dynamicReader reads an argument that has a dynamic type, and makes the conversions that
+// Terraform would make for a typed one. Terraform silently drops the unrecognized keys of a
+// nested attribute, so an argument in which a misspelled key would do harm is dynamic. See
+// https://github.com/hashicorp/terraform/issues/33570.
 type dynamicReader struct {
 	problems []error
 	// sawUnknown is set if part of the value is not known yet, and was skipped.
@@ -69,7 +70,7 @@ func (r *dynamicReader) members(n node) map[string]node {
 	return members
 }
 
-// object is members for an object that may have only these keys.
+// object is like members, but rejects any key that is not in keys.
 func (r *dynamicReader) object(n node, keys ...string) map[string]node {
 	members := r.members(n)
 	for _, key := range slices.Sorted(maps.Keys(members)) {
@@ -114,7 +115,7 @@ func (r *dynamicReader) text(n node) (string, bool) {
 	return "", false
 }
 
-// requiredText is text for a value that must not be null.
+// requiredText is like text, but rejects null.
 func (r *dynamicReader) requiredText(n node) (string, bool) {
 	if n.isNull() {
 		r.refuse(n, "it must not be null")

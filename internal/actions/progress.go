@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// progressInterval keeps one message in flight at a time. Terraform 1.15 crashes if a second
-	// reaches it just after Ctrl-C, and it takes far longer over a message than over a line.
+	// progressInterval spaces out the messages. Terraform 1.15 crashes if a second message arrives
+	// just after Ctrl-C, and it prints one long message much faster than many short ones.
 	progressInterval = 50 * time.Millisecond
-	// These bound a message, and hold the action back when Terraform cannot keep up.
+	// These limit the size of a message, and slow the action down when Terraform cannot keep up.
 	progressQueueLines   = 16 << 10
 	progressMessageBytes = 1 << 20
 )

@@ -7,7 +7,7 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// Agent is an agent.
+// Agent is the model of envai_agent.
 type Agent struct {
 	InProject
 	ID                   types.String   `tfsdk:"id"`
@@ -24,7 +24,7 @@ type Agent struct {
 	CanWriteSkills       types.Bool     `tfsdk:"can_write_skills"`
 }
 
-// FromAgent maps an agent.
+// FromAgent converts an API agent to its model.
 func FromAgent(agent envaiclient.Agent) Agent {
 	return Agent{
 		ID:                   types.StringValue(agent.ID),
@@ -42,7 +42,7 @@ func FromAgent(agent envaiclient.Agent) Agent {
 	}
 }
 
-// Fields is what to send.
+// Fields returns the request body for a create or an update.
 func (a Agent) Fields() envaiclient.AgentFields {
 	return envaiclient.AgentFields{
 		Name:                 textField(a.Name),

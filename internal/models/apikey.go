@@ -10,7 +10,8 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// APIKey is what the server tells of a key at any time, so not its token.
+// APIKey holds the attributes that the server returns for an existing key. The token is not
+// among them.
 type APIKey struct {
 	InProject
 	ID        types.String      `tfsdk:"id"`
@@ -19,7 +20,7 @@ type APIKey struct {
 	ExpiresAt timetypes.RFC3339 `tfsdk:"expires_at"` // null if it never expires
 }
 
-// FromAPIKey maps a key.
+// FromAPIKey converts an API key to its model.
 func FromAPIKey(key envaiclient.APIKey) APIKey {
 	return APIKey{
 		ID:        types.StringValue(key.ID),
@@ -29,7 +30,7 @@ func FromAPIKey(key envaiclient.APIKey) APIKey {
 	}
 }
 
-// Fields is what to send for a key that lasts for window.
+// Fields returns the request body that creates a key. window is its expires_in.
 func (k APIKey) Fields(window string) envaiclient.APIKeyFields {
 	fields := envaiclient.APIKeyFields{Name: textField(k.Name), ExpiresIn: &window}
 	if !k.Scopes.IsNull() { // the server has a default
@@ -38,7 +39,7 @@ func (k APIKey) Fields(window string) envaiclient.APIKeyFields {
 	return fields
 }
 
-// Time maps a time, in UTC whatever offset the server wrote it with. Nil is null.
+// Time converts a time to a Terraform value in UTC. Nil becomes null.
 func Time(instant *time.Time) timetypes.RFC3339 {
 	if instant == nil {
 		return timetypes.NewRFC3339Null()

@@ -15,7 +15,8 @@ type File struct {
 	Content     values.FileText `tfsdk:"content"`
 }
 
-// FromFile maps a file. The server gives it no id, so it gets its import id.
+// FromFile converts a file to its model. The server gives a file no id, so the import id is
+// used.
 func FromFile(file inventory.File) File {
 	return File{
 		ID:          types.StringValue(file.WorkspaceID + ":" + file.Path),

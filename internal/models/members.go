@@ -24,7 +24,7 @@ type CompanyMember struct {
 	UserID    types.String `tfsdk:"user_id"` // null until the person accepts
 }
 
-// FromCompanyMember maps a company member.
+// FromCompanyMember converts a company member to its model.
 func FromCompanyMember(member inventory.CompanyMember) CompanyMember {
 	mapped := CompanyMember{
 		ID:        types.StringValue(member.CompanyID + ":" + member.Email),
@@ -49,7 +49,7 @@ type ProjectMember struct {
 	UserID    types.String `tfsdk:"user_id"` // null until the person joins the company
 }
 
-// FromProjectMember maps a project member.
+// FromProjectMember converts a project member to its model.
 func FromProjectMember(member inventory.ProjectMember) ProjectMember {
 	mapped := ProjectMember{
 		ID:        types.StringValue(member.ProjectID + ":" + member.Email),

@@ -1,10 +1,10 @@
-// Package models holds the Terraform side of each API object, and the mapping
-// both ways. Create, read, update, import, list and the data sources all go
-// through it, so an imported object equals a created one.
+// Package models defines the Terraform model of each API object, and converts in both
+// directions. Create, read, update, import, list and the data sources all use it, so an
+// imported object equals a created one.
 //
-// FromX maps absent text to "" and an absent list to an empty one. Fields
-// leaves out what is unknown, which is how an update sends only what changed.
-// Null is a value like any other.
+// The FromX functions convert absent text to "" and an absent list to an empty list. The
+// Fields methods omit unknown values, which lets an update send only what changed. They do not
+// omit null values.
 package models
 
 import (
@@ -55,7 +55,8 @@ func boolField(value types.Bool) *bool { return field(value, value.ValueBool()) 
 
 func setField(set types.Set) *[]string { return field(set, Strings(set)) }
 
-// textField is sent clean, so that a file gives the same result however it was saved.
+// textField normalizes the text, so that a file gives the same result however an editor saved
+// it.
 func textField(text values.Text) *string { return field(text, text.Clean()) }
 
 // jsonField is sent as written, so that numbers keep their digits.

@@ -15,7 +15,7 @@ type Project struct {
 	Description values.Text  `tfsdk:"description"`
 }
 
-// FromProject maps a project.
+// FromProject converts an API project to its model.
 func FromProject(project envaiclient.Project) Project {
 	return Project{
 		ID:          types.StringValue(project.ID),
@@ -25,7 +25,8 @@ func FromProject(project envaiclient.Project) Project {
 	}
 }
 
-// Fields is the whole project to send, as an update needs the name even if it does not change.
+// Fields returns the request body with every field, because the API requires the name even if
+// it does not change.
 func (p Project) Fields() envaiclient.ProjectFields {
 	return envaiclient.ProjectFields{Name: p.Name.Clean(), Description: p.Description.Clean()}
 }

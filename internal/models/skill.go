@@ -7,7 +7,7 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// Skill is a project skill. The server keeps its content exactly.
+// Skill is the model of envai_skill. The server stores its content unchanged.
 type Skill struct {
 	InProject
 	ID          types.String    `tfsdk:"id"`
@@ -16,7 +16,7 @@ type Skill struct {
 	Content     values.Document `tfsdk:"content"`
 }
 
-// FromSkill maps a skill.
+// FromSkill converts an API skill to its model.
 func FromSkill(skill envaiclient.Skill) Skill {
 	return Skill{
 		ID:          types.StringValue(skill.ID),
@@ -26,7 +26,7 @@ func FromSkill(skill envaiclient.Skill) Skill {
 	}
 }
 
-// Fields is what to send.
+// Fields returns the request body for a create or an update.
 func (s Skill) Fields() envaiclient.SkillFields {
 	return envaiclient.SkillFields{
 		Name:        stringField(s.Name),

@@ -14,8 +14,8 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// SpendLimit holds the arguments of a cap, on a project or on a key. A null
-// argument stands for its default, and a null amount for no cap.
+// SpendLimit holds the arguments of a spend limit, on a project or on a key. A null argument
+// means its default, and a null amount means no limit.
 type SpendLimit struct {
 	AmountEUR     values.Amount `tfsdk:"amount_eur"`
 	Reset         types.String  `tfsdk:"reset"`
@@ -33,7 +33,8 @@ var SpendLimitTypes = map[string]attr.Type{
 	"reset_anchor":   values.AnchorType{},
 }
 
-// FromSpendLimit maps a cap. One that never resets gets the defaults.
+// FromSpendLimit converts an API spend limit to its model. A limit that never resets gets the
+// default schedule.
 func FromSpendLimit(limit envaiclient.SpendLimit) SpendLimit {
 	reset := *cmp.Or(limit.Reset, SpendLimit{}.schedule())
 	mapped := SpendLimit{
@@ -48,7 +49,8 @@ func FromSpendLimit(limit envaiclient.SpendLimit) SpendLimit {
 	return mapped
 }
 
-// Fields is the whole cap to send, as the API cannot change a part of one.
+// Fields returns the request body with the whole limit, because the API cannot change only a
+// part.
 func (l SpendLimit) Fields() envaiclient.SpendLimit {
 	if l.AmountEUR.IsNull() {
 		return envaiclient.SpendLimit{}
@@ -70,13 +72,13 @@ func (l SpendLimit) schedule() *envaiclient.SpendReset {
 	}
 }
 
-// zone is UTC for a time zone that only the server knows.
+// zone returns the limit's time zone, or UTC if the provider does not know that zone.
 func (l SpendLimit) zone() *time.Location {
 	zone, _ := rules.LoadTimezone(l.ResetTimezone.ValueString())
 	return cmp.Or(zone, time.UTC)
 }
 
-// Matches reports whether the server's cap is the one that l describes. Every argument of l must be known.
+// Matches reports whether the server's limit is the one that l describes. Every argument of l must be known.
 func (l SpendLimit) Matches(stored envaiclient.SpendLimit) bool {
 	if l.AmountEUR.IsNull() || stored.Amount == nil {
 		return l.AmountEUR.IsNull() && stored.Amount == nil

@@ -46,8 +46,9 @@ func (b SpendLimitBlock) LimitField() *envaiclient.SpendLimit {
 	return new(b.Limit().Fields())
 }
 
-// ValidateLimit checks a configured block. The schema cannot require
-// amount_eur, because Terraform would then require the block.
+// ValidateLimit checks a configured block. The schema cannot require amount_eur, because the
+// block itself would then be required. See
+// https://github.com/hashicorp/terraform-plugin-framework/issues/740.
 func (b SpendLimitBlock) ValidateLimit(diags *diag.Diagnostics) {
 	if !values.IsKnown(b.SpendLimit) {
 		return

@@ -8,7 +8,7 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// Team is a team. Members is a list of MemberType.
+// Team is the model of envai_team. Members is a list of MemberType.
 type Team struct {
 	InProject
 	ID             types.String `tfsdk:"id"`
@@ -24,7 +24,7 @@ var MemberType = types.ObjectType{AttrTypes: map[string]attr.Type{
 	"role":     values.TextType{},
 }}
 
-// FromTeam maps a team.
+// FromTeam converts an API team to its model.
 func FromTeam(team envaiclient.Team) Team {
 	return Team{
 		ID:             types.StringValue(team.ID),
@@ -35,7 +35,7 @@ func FromTeam(team envaiclient.Team) Team {
 	}
 }
 
-// FromMembers maps a team's members.
+// FromMembers converts a team's members to a Terraform list.
 func FromMembers(members []envaiclient.TeamMember) types.List {
 	elements := make([]attr.Value, len(members))
 	for i, member := range members {
@@ -47,7 +47,7 @@ func FromMembers(members []envaiclient.TeamMember) types.List {
 	return types.ListValueMust(MemberType, elements)
 }
 
-// MemberList returns the members in order. What is not known yet is "".
+// MemberList returns the members in order. Unknown values become "".
 func (t Team) MemberList() []envaiclient.TeamMember {
 	members := []envaiclient.TeamMember{}
 	for _, element := range t.Members.Elements() {
@@ -60,7 +60,7 @@ func (t Team) MemberList() []envaiclient.TeamMember {
 	return members
 }
 
-// Fields is what to send.
+// Fields returns the request body for a create or an update.
 func (t Team) Fields() envaiclient.TeamFields {
 	return envaiclient.TeamFields{
 		Name:           textField(t.Name),

@@ -8,7 +8,7 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// Tool is a client tool.
+// Tool is the model of envai_tool.
 type Tool struct {
 	InProject
 	ID             types.String `tfsdk:"id"`
@@ -18,7 +18,7 @@ type Tool struct {
 	TimeoutSeconds types.Int64  `tfsdk:"timeout_seconds"`
 }
 
-// FromTool maps a tool.
+// FromTool converts an API tool to its model.
 func FromTool(tool envaiclient.Tool) Tool {
 	return Tool{
 		ID:             types.StringValue(tool.ID),
@@ -29,7 +29,7 @@ func FromTool(tool envaiclient.Tool) Tool {
 	}
 }
 
-// Fields is what to send.
+// Fields returns the request body for a create or an update.
 func (t Tool) Fields() envaiclient.ToolFields {
 	return envaiclient.ToolFields{
 		Name:           stringField(t.Name),

@@ -7,7 +7,7 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// Workspace is what the server holds of a workspace.
+// Workspace holds the attributes of a workspace that the server stores.
 type Workspace struct {
 	InProject
 	ID       types.String `tfsdk:"id"`
@@ -15,7 +15,7 @@ type Workspace struct {
 	Metadata values.JSON  `tfsdk:"metadata"`
 }
 
-// FromWorkspace maps a workspace.
+// FromWorkspace converts an API workspace to its model.
 func FromWorkspace(workspace envaiclient.Workspace) Workspace {
 	return Workspace{
 		ID:       types.StringValue(workspace.ID),
@@ -24,7 +24,7 @@ func FromWorkspace(workspace envaiclient.Workspace) Workspace {
 	}
 }
 
-// Fields is what to send.
+// Fields returns the request body for a create or an update.
 func (w Workspace) Fields() envaiclient.WorkspaceFields {
 	return envaiclient.WorkspaceFields{Name: textField(w.Name), Metadata: jsonField(w.Metadata)}
 }

@@ -17,11 +17,11 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// Configure implements provider.Provider. It sends nothing.
+// Configure implements provider.Provider. It makes no API calls.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	p.endSession(ctx)
 	if !req.Config.Raw.IsFullyKnown() {
-		return // falling back on the environment could send one server's key to another
+		return // Falling back on environment variables could send one server's key to another.
 	}
 	var model providerModel
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &model)...); resp.Diagnostics.HasError() {
@@ -77,7 +77,8 @@ func (m providerModel) open(userAgent string) (*session.Session, error) {
 	return configured, nil
 }
 
-// setting prefers the argument, even an empty one, to the environment.
+// setting returns the argument if it is set, even to "", and otherwise the environment
+// variable.
 func setting(argument types.String, variable string) string {
 	if argument.IsNull() {
 		return os.Getenv(variable)

@@ -1,4 +1,5 @@
-// Package provider is the provider block, and the list of all that it serves.
+// Package provider implements the provider block, and registers the resources, data sources,
+// actions and functions.
 package provider
 
 import (
@@ -23,8 +24,8 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// Address is the provider's source address. Its host is not a registry, so
-// that init never asks a public one for a name we do not own.
+// Address is the provider's source address. Its host is not a registry, so that `terraform
+// init` never downloads somebody else's provider of the same name.
 const Address = "terraform.local/envai/envai"
 
 var (
@@ -51,7 +52,7 @@ func New(version string) *Provider {
 	return p
 }
 
-// Server returns the provider as Terraform talks to it.
+// Server returns the protocol server that Terraform calls.
 func (p *Provider) Server() tfprotov6.ProviderServer { return p.server }
 
 // Metadata implements provider.Provider.

@@ -6,11 +6,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
-// QuietServer is Server for a run whose logs nobody reads.
+// QuietServer is like Server, but uses less memory and writes no logs. Use it when logging is
+// off.
 //
-// The framework (1.19) keeps the context of every call until the provider
-// stops, and with it 12 KB of loggers. So the calls that come once or more for
-// each object get a context with nothing in it.
+// The framework (1.19) keeps the context of every call until the provider stops, and each
+// context holds 12 KB of loggers. So the calls that Terraform makes for every object get an
+// empty context.
 func (p *Provider) QuietServer() tfprotov6.ProviderServer { return quietServer{p.server} }
 
 type quietServer struct{ *server }

@@ -27,12 +27,12 @@ var handshake = plugin.HandshakeConfig{
 	MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
 }
 
-// Serve is tf6server.Serve for a provider that must clean up on every exit.
-// It returns when Terraform is done with the provider, or has died.
+// Serve replaces tf6server.Serve, because this provider must clean up on every exit. It
+// returns when Terraform has finished with the provider, or has died.
 //
-// Terraform closes no ephemeral resource when a run fails, and kills a provider
-// two seconds after it has answered the call to shut down. So the provider
-// cleans up before it answers, and tf6server.Serve has no hook for that.
+// Terraform does not close ephemeral resources when a run fails, and it kills a provider two
+// seconds after the provider answers the shutdown call. So the provider cleans up before it
+// answers, and tf6server.Serve has no hook for that.
 func (p *Provider) Serve(server func() tfprotov6.ProviderServer) {
 	ctx := context.Background()
 	defer p.Close(ctx)

@@ -20,13 +20,14 @@ type frameworkServer interface {
 	tfprotov6.ProviderServerWithListResource
 }
 
-// server is the framework's server, with what it (1.19) lacks for actions and
-// for an orderly stop.
+// server wraps the framework's server. It adds what the framework (1.19) lacks for actions and
+// for a clean shutdown.
 type server struct {
 	frameworkServer
 	engine *lifecycle.Engine
 	handle *session.Handle
-	// running is a wait group whose wait can be given up.
+	// running counts the calls in progress. Unlike with a sync.WaitGroup, waiting for it can be
+	// cancelled.
 	running     *semaphore.Weighted
 	stopped     context.Context
 	markStopped context.CancelFunc
@@ -71,8 +72,8 @@ func (s *server) PlanAction(ctx context.Context, req *tfprotov6.PlanActionReques
 	return s.frameworkServer.PlanAction(ctx, req)
 }
 
-// InvokeAction first validates the final values. It counts an action as running until it
-// returns, even if nobody is listening.
+// InvokeAction first validates the final values. The action counts as running until it
+// returns, even if Terraform has stopped reading its events.
 func (s *server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRequest) (*tfprotov6.InvokeActionServerStream, error) {
 	if invalid, err := s.revalidate(ctx, req.ActionType, req.Config); err != nil || len(invalid) > 0 {
 		refusal := tfprotov6.InvokeActionEvent{Type: tfprotov6.CompletedInvokeActionEventType{Diagnostics: invalid}}
@@ -88,14 +89,14 @@ func (s *server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 		defer end()
 		listening := true
 		for event := range stream.Events {
-			// Terraform 1.15 crashes on an event that follows the one it stopped at.
+			// Terraform 1.15 crashes if it receives another event after it has stopped reading.
 			listening = listening && s.stopped.Err() == nil && send(event)
 		}
 	}}, nil
 }
 
-// UpgradeResourceState shows the engine each object in the state. The framework
-// calls a resource only if the schema version has changed.
+// UpgradeResourceState passes each object in the state to the engine. The framework calls a
+// resource's upgrader only if the schema version has changed.
 func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	resp, err := s.frameworkServer.UpgradeResourceState(ctx, req) // This comes first, as it may be what builds the resources.
 	s.engine.NoteState(ctx, req.TypeName, req.RawState)

@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
-// The two stages of a shutdown. Both are over in milliseconds unless the server is slow.
+// These limit the two stages of a shutdown. Both take milliseconds unless the server is slow.
 const (
-	// drainTime is for the running calls to end what they started, such as a turn.
+	// drainTime is how long running calls get to end what they started, such as a turn.
 	drainTime = 15 * time.Second
-	// cleanupTime is for the registered clean-ups and the sign-out.
+	// cleanupTime is how long the registered cleanups and the sign-out may take.
 	cleanupTime = 8 * time.Second
 )
 
@@ -35,7 +35,7 @@ func (p *Provider) Close(ctx context.Context) {
 
 // stop has the effect of Ctrl-C.
 func (p *Provider) stop(ctx context.Context) {
-	_, _ = p.server.StopProvider(ctx, &tfprotov6.StopProviderRequest{}) // the framework's cannot fail
+	_, _ = p.server.StopProvider(ctx, &tfprotov6.StopProviderRequest{}) // The framework's StopProvider cannot fail.
 }
 
 func (p *Provider) endSession(ctx context.Context) { cleanUp(ctx, p.handle.Close) }
@@ -51,7 +51,7 @@ func (p *Provider) terminate(ctx context.Context) {
 	}
 }
 
-// cleanUp can only log a failure: Terraform takes no diagnostics outside a call.
+// cleanUp only logs a failure, because Terraform accepts no diagnostics outside a call.
 func cleanUp(ctx context.Context, run func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(ctx, cleanupTime)
 	defer cancel()

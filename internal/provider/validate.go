@@ -8,8 +8,8 @@ import (
 	"terraform-provider-envai/internal/validators"
 )
 
-// validationContext tells validators whether the provider is configured, which
-// the framework does not. A mocked provider never is.
+// validationContext tells validators whether the provider is configured, which the framework
+// does not do. A mocked provider is never configured.
 func (s *server) validationContext(ctx context.Context) context.Context {
 	if s.handle.Current() == nil {
 		return ctx

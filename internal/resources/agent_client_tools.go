@@ -42,12 +42,13 @@ func checkClientTools(ctx context.Context, s *session.Session, change *lifecycle
 	}
 	tools, err := s.Inventory.Tools.All(ctx)
 	if err != nil {
-		return // this is only advice, so it must not add to the errors of an outage
+		return // This check only gives advice, so it adds no error during an outage.
 	}
 	for _, tool := range tools {
 		known[tool.Name] = true
 	}
-	// A tool that is named as plain text is planned at the same time as the agent.
+	// If the agent names a tool with a literal string and not a reference, Terraform plans the two
+	// in parallel.
 	if change.Plan.Await(ctx, allKnown); len(unknown) == 0 {
 		return
 	}

@@ -17,8 +17,9 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// checkModel holds an agent's model against the catalog. Only a model that is
-// about to be written can stop the plan: an update that leaves it alone does not send it.
+// checkModel looks up an agent's language model in the server's catalog. An unknown model
+// stops the plan only if the plan would write it. An update that leaves it unchanged does not
+// send it.
 func checkModel(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
 	id, writing := change.Planned.Model.Clean(), change.Writes("model")
 	if id == "" {
@@ -57,7 +58,7 @@ func suggestModel(id string, catalog []envaiclient.Model) string {
 		return lookUp
 	}
 	distance := func(model envaiclient.Model) int {
-		_, bare, _ := strings.Cut(model.ID, "/") // people leave out the vendor
+		_, bare, _ := strings.Cut(model.ID, "/") // People often omit the vendor prefix.
 		return min(levenshtein.Distance(id, model.ID, nil), levenshtein.Distance(id, bare, nil))
 	}
 	nearest := slices.MinFunc(usable, func(a, b envaiclient.Model) int { return cmp.Compare(distance(a), distance(b)) })

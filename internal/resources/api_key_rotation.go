@@ -17,7 +17,7 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// parseMargin reads rotate_before, in days as expires_in has them, or as a Go duration.
+// parseMargin parses rotate_before, which is a number of days such as "7d", or a Go duration.
 func parseMargin(text string) (margin time.Duration, ok bool) {
 	if days, inDays := strings.CutSuffix(text, "d"); inDays {
 		count, err := strconv.ParseUint(days, 10, 16)
@@ -47,11 +47,11 @@ func validateRotation(key *apiKeyModel, diags *diag.Diagnostics) {
 	}
 	if margin > 0 {
 		diags.AddAttributeError(path.Root("rotate_before"), "A key that never expires is never rotated",
-			"Remove rotate_before, or give expires_in a window.")
+			"Remove rotate_before, or set expires_in to a limited time.")
 	}
 	if values.IsKnown(key.RevokeOnDestroy) && !key.RevokeOnDestroy.ValueBool() {
 		diags.AddAttributeError(path.Root("revoke_on_destroy"), "The key would work for ever",
-			`With expires_in = "never", nothing would end a replaced key. Remove revoke_on_destroy, or give expires_in a window.`)
+			`With expires_in = "never", a replaced key would never stop working. Remove revoke_on_destroy, or set expires_in to a limited time.`)
 	}
 }
 
@@ -67,7 +67,8 @@ func rotateWhenDue(change *lifecycle.Change[apiKeyModel]) {
 		rotateBefore = change.Prior.RotateBefore
 	}
 	margin, _ := parseMargin(rotateBefore.ValueString())
-	// Terraform destroys the old key by its state, not by the configuration.
+	// Terraform destroys the old key with the settings in its state, not those in the
+	// configuration.
 	wouldRevoke := change.Prior.RevokeOnDestroy.ValueBool() && !endsWithin(&expiry, 0) &&
 		change.Planned.RevokeOnDestroy.Equal(types.BoolValue(false))
 
@@ -79,7 +80,7 @@ func rotateWhenDue(change *lifecycle.Change[apiKeyModel]) {
 	case !endsWithin(&expiry, margin), change.MayBeReplanDuringApply():
 	case wouldRevoke:
 		change.Diagnostics.AddAttributeWarning(at, "The key is due, and the next plan replaces it",
-			"This one stores revoke_on_destroy = false, so that the old key is not revoked.")
+			"This plan only saves revoke_on_destroy = false, so that the old key is not revoked.")
 	default:
 		change.Planned.ExpiresAt = timetypes.NewRFC3339Unknown()
 		change.Replace("expires_at")

@@ -9,16 +9,17 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-const detachFirst = "Take it out of there first. Terraform destroys a removed object before it updates " +
+const detachFirst = "Remove those references first. Terraform destroys a removed object before it updates " +
 	"those that refer to it, so either take two applies, or first apply `lifecycle { create_before_destroy = true }` " +
 	"on this resource, which reverses that order."
 
 func isBlocked(err error) bool { return envaiclient.IsValidation(err) || envaiclient.IsConflict(err) }
 
-// forgetAdvice is the way out of every refused delete.
+// forgetAdvice applies to every delete that the server refuses.
 const forgetAdvice = "To leave it on the server and stop managing it, use `terraform state rm`"
 
-// explainBlock adds to a refused delete what blocks it, and the way out.
+// explainBlock extends the error of a refused delete with the objects that block it, and with
+// advice.
 func explainBlock(err error, wayOut string, findBlockers func() []string) error {
 	if !isBlocked(err) {
 		return err

@@ -15,11 +15,12 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// Chats block the delete of their workspace and of their team, and crons that of
-// their chat and workspace. The functions here ignore a failed read: they only
-// add to a refusal, or warn of one that the apply will report anyway.
+// A chat blocks the delete of its workspace and its team. A cron blocks the delete of its chat
+// and its workspace. The functions in this file ignore read errors, because they only add
+// detail to an error, or warn about one that the apply reports anyway.
 
-// warnOfRefusal tells the user before the apply, which would delete what depends on the object and then stop.
+// warnOfRefusal warns during the plan that a delete will probably fail. Otherwise the apply
+// would delete the object's dependents and only then stop.
 func warnOfRefusal(diags *diag.Diagnostics, label string, blockers []string, wayOut string) {
 	if len(blockers) > 0 {
 		diags.AddWarning(plaintext.Diagnostic("Deleting "+label+" will probably fail"), plaintext.Diagnostic(fmt.Sprintf(
@@ -28,7 +29,8 @@ func warnOfRefusal(diags *diag.Diagnostics, label string, blockers []string, way
 	}
 }
 
-// survivingChats returns the chats that the plan deletes neither by themselves nor with their workspace.
+// survivingChats returns the chats that the plan does not delete, either directly or with
+// their workspace.
 func survivingChats(ctx context.Context, plan *lifecycle.Plan, chats []envaiclient.Chat) []envaiclient.Chat {
 	plan.Await(ctx, func() bool {
 		chats = slices.DeleteFunc(chats, func(chat envaiclient.Chat) bool {
@@ -81,7 +83,8 @@ func cronWayOut(workspaceID string) string {
 	return fmt.Sprintf("Wait for each cron to end, or delete it with DELETE /api/v1/workspaces/%s/crons/<cron id>. %s", workspaceID, forgetAdvice)
 }
 
-// explainBusy adds the cause and the way out to a refused delete of a workspace, or of one of its chats.
+// explainBusy adds the likely cause and advice to the error of a refused workspace or chat
+// delete.
 func explainBusy(ctx context.Context, s *session.Session, err error, workspaceID, chatID string) error {
 	if !envaiclient.IsConflict(err) {
 		return err

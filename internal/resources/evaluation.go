@@ -21,8 +21,8 @@ import (
 
 var _ resource.ResourceWithModifyPlan = evaluationResource{}
 
-// evaluationResource records whether a team passed a suite, and what exactly was tested. It
-// stands for no object on the server, so it has nothing to refresh, import or delete.
+// evaluationResource records whether a team passed a suite, and exactly what was tested. It
+// has no object on the server, so it has nothing to refresh, import or delete.
 type evaluationResource struct{ engine *lifecycle.Engine }
 
 type evaluationModel struct {
@@ -38,7 +38,7 @@ type evaluationModel struct {
 	JUnitFile    types.String  `tfsdk:"junit_file"`
 	MarkdownFile types.String  `tfsdk:"markdown_file"`
 
-	// The plan knows these two, which binds it to the suite that it checked.
+	// These two are known in the plan, so the apply can run only the suite that the plan checked.
 	SuiteHash types.String `tfsdk:"suite_hash"`
 	MaxTurns  types.Int64  `tfsdk:"max_turns"`
 
@@ -81,7 +81,7 @@ func (evaluationResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 			"project_id":   projectID,
 			"team_id":      requiredString("The team to test.", validators.IDOf("envai_team", rules.TeamID)),
 			"workspace_id": requiredString("The workspace for the scratch chats.", validators.IDOf("envai_workspace", rules.WorkspaceID)),
-			"suite_file": requiredString("The path of the suite: a YAML, JSON or CSV file. Only its content counts, so moving it plans nothing.",
+			"suite_file": requiredString("The path of the suite: a YAML, JSON or CSV file. Only its content matters, so moving the file is not a change.",
 				rules.NotBlank),
 			"triggers": schema.MapAttribute{
 				MarkdownDescription: "Values that run the suite again when they change, such as the id of an `envai_wiki_sync` or a hash of a workspace file.",

@@ -122,8 +122,9 @@ func evaluationSession(ctx context.Context, provider *session.Session, model *ev
 	return provider.ForProject(ctx, model.ProjectID.ValueString())
 }
 
-// planRun says why the suite must run, or returns "" if the last pass still holds. From here on,
-// a change to what is tested gets a warning, because this evaluation does not wait for it.
+// planRun returns why the suite must run, or "" if the last pass is still valid. A tested
+// object that is planned after this call gets a warning, because the evaluation does not
+// depend on it.
 func (r evaluationResource) planRun(ctx context.Context, s *session.Session, planned, prior *evaluationModel, diags *diag.Diagnostics) (reason string) {
 	if s == nil {
 		return "its project is not known yet"

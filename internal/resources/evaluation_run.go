@@ -51,7 +51,7 @@ func (r evaluationResource) evaluate(ctx context.Context, config, planned, prior
 	s, sessionErr := r.sessionForRun(ctx, planned)
 	var deployment inventory.Deployment
 	if err = errors.Join(err, sessionErr); err == nil {
-		// A pass is only for what was there before the first turn.
+		// A pass is valid only for the deployment as it was before the first turn.
 		deployment, err = s.Inventory.FetchDeployment(ctx, planned.TeamID.ValueString())
 	}
 	if err != nil {

@@ -27,7 +27,7 @@ type evaluationScope struct {
 	projectID  types.String
 	deployment inventory.Deployment
 	suiteFile  string
-	warned     sync.Map // by label, because an apply hears of a change twice
+	warned     sync.Map // by label, because an apply reports each change twice
 }
 
 func newEvaluationScope(model *evaluationModel, deployment inventory.Deployment) *evaluationScope {
@@ -47,7 +47,7 @@ type scopeKind interface {
 }
 
 func (s *evaluationScope) kinds() []scopeKind {
-	// An unknown project is that of a project that this plan creates.
+	// An unknown id belongs to a project that this plan creates.
 	inProject := func(id types.String) bool { return id.IsNull() || s.projectID.IsNull() || id.Equal(s.projectID) }
 	return []scopeKind{
 		testedKind[models.Team]{"team", func(team *models.Team) bool {

@@ -22,7 +22,8 @@ func isForced(workspaceID string) bool {
 	return slices.ContainsFunc(forceDestroyEntries(), func(entry string) bool { return strings.EqualFold(entry, workspaceID) })
 }
 
-// forceInstruction tells how to force this workspace. It is a sentence without its first words and its full stop.
+// forceInstruction says how to force the delete of this workspace. The result completes a
+// sentence such as "To discard it, ...", and has no full stop.
 func forceInstruction(workspaceID string) string {
 	instruction := fmt.Sprintf("set the environment variable %s=%s for one run, both the plan and the apply", forceDestroyVariable, workspaceID)
 	for _, entry := range forceDestroyEntries() {

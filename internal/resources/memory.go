@@ -13,12 +13,13 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// textFingerprint identifies a text whatever a server does to its line endings and outer white space.
+// textFingerprint hashes a text, ignoring line endings and leading or trailing white space,
+// which a server may change.
 func textFingerprint(text string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(rules.CleanText(text))))
 }
 
-// Any heading but the title may be a note.
+// blankMemory matches only the title, because any other heading may be an agent's note.
 var blankMemory = regexp.MustCompile(`(?i)\A(#+ *(workspace )?memory(\.md)?)?\z`)
 
 // isBlankMemory reports whether a /MEMORY.md has nothing but its title, as a server may create it.
@@ -57,7 +58,8 @@ func (m memoryChange) refusal() error {
 	return errors.New(reason + "\n\n" + m.keepAdvice + "\n\nTo discard it, " + forceInstruction(m.workspaceID))
 }
 
-// checkPlan stops a plan that discards notes. A plan that is forced, or only read, gets a warning.
+// checkPlan stops a plan that discards notes. Under ENVAI_FORCE_DESTROY or ENVAI_REPORT_ONLY
+// it only warns.
 func (m memoryChange) checkPlan(s *session.Session, diags *diag.Diagnostics) {
 	if !m.discardsNotes() {
 		return

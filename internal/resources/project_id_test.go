@@ -138,7 +138,7 @@ func TestAccWhatLivesInAnotherProject(t *testing.T) {
 	expectSame(t, 3, temporary) // one for each apply
 
 	env.Sandbox.ResetRequests()
-	cli.Must("plan", "-detailed-exitcode").Expect(t, 0, "wiki sources stay as the state has them")
+	cli.Must("plan", "-detailed-exitcode").Expect(t, 0, "Wiki sources are refreshed only in the project")
 	cli.Must("plan", "-detailed-exitcode", "-refresh-only")
 	expectSame(t, 0, len(writes(env)))
 

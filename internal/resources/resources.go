@@ -1,5 +1,5 @@
-// Package resources has a file for each managed resource: its schema, its
-// calls, and what is particular to it. The rest is in package lifecycle.
+// Package resources defines the managed resources. Each has a file with its schema, its API
+// calls and its special cases. What they share is in package lifecycle.
 package resources
 
 import (

@@ -96,7 +96,7 @@ func (spendLimitKind) Create(ctx context.Context, s *session.Session, write spen
 	return s.Administration.SetSpendLimit(ctx, write.Planned.ProjectID.ValueString(), write.Planned.Fields())
 }
 
-// Update writes the whole cap, so no part of it may have changed since the plan.
+// Update writes the whole limit, so it fails if any part has changed since the plan.
 func (spendLimitKind) Update(ctx context.Context, s *session.Session, write spendLimitWrite) (inventory.ProjectSpendLimit, error) {
 	if !write.Prior.Matches(write.Current.SpendLimit) {
 		return write.Current, errors.New("it changed on the server after this plan was made, and nothing was written. Make a new plan")
@@ -112,10 +112,10 @@ func (spendLimitKind) Delete(ctx context.Context, s *session.Session, limit *spe
 func spendLimitSchema() schema.Schema {
 	attributes := spendLimitAttributes(true)
 	attributes["id"] = idAttribute("The project's id.")
-	attributes["project_id"] = requiredProjectID("The project. It can have one cap. Changing this lifts the cap of the old project.")
+	attributes["project_id"] = requiredProjectID("The project. It can have one spend limit. Changing this removes the limit of the old project.")
 	attributes["company_id"] = recordedCompanyID()
 	return schema.Schema{
-		MarkdownDescription: "A cap on what all the keys of a project may spend together. Destroying it lifts the cap. " +
+		MarkdownDescription: "A limit on what all the keys of a project may spend together. Destroying it removes the limit. " +
 			"The `envai_spend_limit` data source gives what is spent and left. The server's billing must be on." + needsAdminLogin,
 		Attributes: attributes,
 	}

@@ -19,7 +19,8 @@ import (
 
 func memberPath(i int) path.Path { return path.Root("members").AtListIndex(i).AtName("agent_id") }
 
-// ValidateConfig sees only the ids that are known. Terraform validates again as more become so.
+// ValidateConfig checks only the ids that are known. Terraform validates again when more are
+// known.
 func (teamKind) ValidateConfig(team *models.Team, diags *diag.Diagnostics) {
 	for i, element := range team.Members.Elements() {
 		if member, _ := element.(types.Object); values.IsKnown(member) && member.Attributes()["agent_id"].IsNull() {
@@ -44,8 +45,8 @@ func (teamKind) ValidateConfig(team *models.Team, diags *diag.Diagnostics) {
 	}
 }
 
-// CheckPlan checks the modes of the orchestrator and the members. A new agent
-// has no id yet, so its turn comes when Terraform plans again during apply.
+// CheckPlan checks the modes of the orchestrator and the members. A new agent has no id yet,
+// so it is checked when Terraform plans again during the apply.
 func (teamKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Team]) {
 	check := func(at path.Path, written bool, agentID, want string) {
 		mode, changing := plannedMode(change.Plan, agentID)

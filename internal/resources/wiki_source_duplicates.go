@@ -17,7 +17,7 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// nameAndSize is all that the server tells about an uploaded file.
+// nameAndSize identifies an uploaded file, because the server returns no hash.
 type nameAndSize struct {
 	name string
 	size int64
@@ -26,7 +26,7 @@ type nameAndSize struct {
 // uploaded returns the ids of a workspace's sources. It lists them once in a run.
 func (k *wikiSourceKind) uploaded(ctx context.Context, s *session.Session, workspaceID string) map[nameAndSize]string {
 	list, _ := k.listings.LoadOrStore(workspaceID, sync.OnceValue(func() map[nameAndSize]string {
-		sources, _ := s.Client.ListWikiSources(ctx, workspaceID) // a failure costs only the warning
+		sources, _ := s.Client.ListWikiSources(ctx, workspaceID) // If this fails, the warning is skipped.
 		ids := map[nameAndSize]string{}
 		for _, source := range sources {
 			ids[nameAndSize{norm.NFC.String(source.OriginalName), source.ByteSize}] = source.FileID

@@ -15,7 +15,8 @@ import (
 	"terraform-provider-envai/internal/rules"
 )
 
-// localFileSize also refuses what the wiki cannot take, before any of it is read.
+// localFileSize returns a file's size, or an error if the wiki would not accept the file. It
+// does not read the file.
 func localFileSize(path string) (int64, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -47,8 +48,8 @@ func hashLocalFile(path string) (string, error) {
 
 var errFileChanged = errors.New("the file changed after this plan was made")
 
-// localUpload streams a file. An error from accept, which is given the hash of
-// what was read, breaks the request off short of its end.
+// localUpload streams a file. At the end of the file it calls accept with the hash of what was
+// read. If accept returns an error, the request is aborted before it is complete.
 func localUpload(path string, accept func(sha256 string) error) (envaiclient.Upload, error) {
 	size, err := localFileSize(path)
 	return envaiclient.Upload{Name: filepath.Base(path), Size: size, Open: func() (io.ReadCloser, error) {

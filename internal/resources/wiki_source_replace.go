@@ -19,7 +19,7 @@ func (*wikiSourceKind) DescribeSuccessor(planned *wikiSourceModel) string {
 	return planned.SourceSHA256.ValueString() + " " + planned.Source.ValueString()
 }
 
-// BeforeDelete keeps a source whose replacement cannot be uploaded.
+// BeforeDelete refuses to withdraw a source if its replacement cannot be uploaded.
 func (*wikiSourceKind) BeforeDelete(_ context.Context, _ *session.Session, deletion lifecycle.Deletion[wikiSourceModel, envaiclient.WikiSource]) error {
 	plannedDigest, path, isReplaced := strings.Cut(deletion.Successor, " ")
 	if !isReplaced {

@@ -19,12 +19,12 @@ import (
 
 const defaultConversionTime = 20 * time.Minute
 
-// CreateOnce takes a new idempotency key each time. One made from the
-// bytes would bring back a source that was withdrawn.
+// CreateOnce uses a random idempotency key. With a key derived from the content, the server
+// would return a source that was withdrawn earlier.
 func (*wikiSourceKind) CreateOnce(ctx context.Context, s *session.Session, write lifecycle.Write[wikiSourceModel, envaiclient.WikiSource]) (envaiclient.WikiSource, error) {
 	planned := write.Planned
-	// Ctrl-C stops a long upload. But once the server may have all of it, only
-	// the reply can tell the source's id, so from there on it is waited for.
+	// Ctrl-C aborts an upload that is in progress. After the whole file is sent, the provider
+	// waits for the response, because only that contains the source's id.
 	sending, abort := context.WithCancel(envaiclient.AwaitReply(ctx))
 	defer abort()
 	finishSending := sync.OnceValue(context.AfterFunc(ctx, abort)) // false if Ctrl-C came first
@@ -52,7 +52,7 @@ func (*wikiSourceKind) CreateOnce(ctx context.Context, s *session.Session, write
 		err = fmt.Errorf("%w, so the upload was broken off and nothing is stored. Make a new plan", errFileChanged)
 	}
 	if refusal, ok := errors.AsType[*envaiclient.APIError](err); ok && len(refusal.Details["file"]) > 0 {
-		refusal.Details["source"] = refusal.Details["file"] // so that it lands on the argument
+		refusal.Details["source"] = refusal.Details["file"] // Report the error on the source argument.
 		delete(refusal.Details, "file")
 	}
 	return source, err

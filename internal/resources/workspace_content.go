@@ -14,22 +14,23 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// AfterCreate fingerprints the memory file that a server may put in a new
-// workspace, to tell it later from one that agents have written.
+// AfterCreate hashes the memory file that a server may create in a new workspace. A destroy
+// uses the hash to tell whether agents have written to it.
 func (workspaceKind) AfterCreate(ctx context.Context, s *session.Session, workspace *workspaceModel) (string, error) {
 	if isOperations65(ctx, s) {
 		return "", nil
 	}
 	memory, err := s.Client.GetFile(ctx, workspace.ID.ValueString(), rules.MemoryPath)
 	if err != nil {
-		return "", nil //nolint:nilerr // without the note, a destroy is only more careful
+		return "", nil //nolint:nilerr // Without the hash, a destroy is only more careful.
 	}
 	return fingerprint(memory.Content), nil
 }
 
 func fingerprint(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
-// mayDiscardContent reports whether the user has allowed a delete to take all that the workspace holds.
+// mayDiscardContent reports whether the user allows deleting the workspace with everything in
+// it.
 func mayDiscardContent(workspace *workspaceModel) bool {
 	return workspace.ForceDestroy.ValueBool() || isForced(workspace.ID.ValueString())
 }
@@ -53,7 +54,8 @@ func (workspaceKind) CheckDelete(ctx context.Context, s *session.Session, change
 	}
 }
 
-// BeforeDelete refuses to lose what the workspace holds.
+// BeforeDelete refuses to delete a workspace that is not empty, unless the user has allowed
+// that.
 func (workspaceKind) BeforeDelete(ctx context.Context, s *session.Session, deletion lifecycle.Deletion[workspaceModel, envaiclient.Workspace]) error {
 	workspace, initialMemory := deletion.Prior, deletion.Note
 	if isOperations65(ctx, s) {
@@ -77,8 +79,8 @@ func (workspaceKind) BeforeDelete(ctx context.Context, s *session.Session, delet
 	return nil
 }
 
-// contentSearch looks for anything that a new workspace does not start with.
-// Its methods describe the first thing found, or give "".
+// contentSearch looks for anything that a new workspace does not contain. Its methods describe
+// the first thing that they find, or return "".
 type contentSearch struct {
 	client        *envaiclient.Client
 	workspaceID   string
@@ -124,7 +126,7 @@ func (c contentSearch) in(ctx context.Context, entry envaiclient.FileInfo) (stri
 		return c.under(ctx, path)
 	case path == rules.MemoryPath:
 		memory, err := c.client.GetFile(ctx, c.workspaceID, path)
-		// An imported workspace has no fingerprint to go by.
+		// An imported workspace has no hash to compare with.
 		if err != nil || fingerprint(memory.Content) == c.initialMemory || isBlankMemory(memory.Content) {
 			return "", err
 		}

@@ -24,11 +24,11 @@ func (s *Session) CompanyOf(ctx context.Context, projectID string) (string, erro
 	})
 }
 
-// ConfirmProjectGone returns nil only if the project has been deleted. A deleted
-// project and one that the person may no longer see get the same answer. An
-// admin sees all projects, so the answer is proof only while a route for the
-// admins of its company answers too. If companyID is empty, it is the company
-// that this run has noted.
+// ConfirmProjectGone returns nil only if the project has been deleted. The API answers "not
+// found" both for a deleted project and for one that the user may no longer see. An admin sees
+// all projects, so the answer is trusted only if an admin-only endpoint of the company also
+// works. If companyID is empty, the company that this run has remembered for the project is
+// used.
 func (s *Session) ConfirmProjectGone(ctx context.Context, projectID, companyID string) error {
 	_, err := s.projects.deleted.get(projectID, func() (struct{}, error) {
 		return struct{}{}, s.confirmProjectGone(ctx, projectID, companyID)

@@ -2,8 +2,8 @@ package session
 
 import "sync"
 
-// memo remembers one successful result for each key. Callers that ask while it
-// is being found share the outcome, whether or not it succeeds.
+// memo caches one successful result for each key. Concurrent callers share one lookup and its
+// outcome. A failure is not cached.
 type memo[T any] struct{ results sync.Map }
 
 func (m *memo[T]) get(key string, find func() (T, error)) (T, error) {

@@ -27,7 +27,7 @@ func (s *Session) Default() *Session { return s.projects.defaultSession }
 
 // ForProject returns the session of the project with this id, or the default
 // one if the id is empty. Each project has its own inventory, so that lists
-// and names in two projects never meet.
+// and names of different projects are kept apart.
 func (s *Session) ForProject(ctx context.Context, id string) (*Session, error) {
 	home := s.Default()
 	client, err := home.Client.ForProject(ctx, id)
@@ -60,7 +60,7 @@ func (s *Session) withClient(project string, client *envaiclient.Client) *Sessio
 }
 
 // ProjectID returns the id of the session's project. It is null on the older
-// API, with a login that has no project, and when the key does not tell.
+// API, with a login that has no project, and when the key does not name its project.
 func (s *Session) ProjectID(ctx context.Context) (types.String, error) {
 	owner, err := s.Client.Owner(ctx)
 	if !envaiclient.IsProjectID(owner) {

@@ -1,4 +1,4 @@
-// Package session hands the configured client to everything the provider serves.
+// Package session gives resources, data sources and actions access to the configured client.
 package session
 
 import (
@@ -12,17 +12,17 @@ import (
 	"terraform-provider-envai/internal/plaintext"
 )
 
-// Session is one project in one phase of a run: Terraform configures the
-// provider anew to plan and to apply. [Session.ForProject] copies it, so
-// whatever all projects share must be behind a pointer.
+// Session is the client and the cached data for one project, in one phase of a run. Terraform
+// configures the provider once for the plan and again for the apply. [Session.ForProject]
+// copies the struct, so anything that all projects share must be a pointer.
 type Session struct {
 	Client    *envaiclient.Client
 	Inventory *inventory.Inventory
 	// Administration is the same for all projects.
 	Administration *inventory.Administration
 	FailOnDrift    bool
-	// ReportOnly is set by ENVAI_REPORT_ONLY, for a plan that is only read. The
-	// client then refuses to write, so nothing needs to stop the plan.
+	// ReportOnly is set by ENVAI_REPORT_ONLY, for a plan that will never be applied. The client
+	// then refuses to write, so checks that protect data warn and do not stop the plan.
 	ReportOnly bool
 
 	projects *projects
@@ -67,8 +67,8 @@ func (h *Handle) Session(diags *diag.Diagnostics) (*Session, bool) {
 	return current, current != nil
 }
 
-// Report adds err to diags. The summary names the operation and the object.
-// Either may quote the server, whose text must not restyle the terminal.
+// Report adds err to diags. The summary should name the operation and the object. Both texts
+// may quote the server, so terminal escape sequences are removed.
 func Report(diags *diag.Diagnostics, summary string, err error) {
 	diags.AddError(plaintext.Diagnostic(summary), plaintext.Diagnostic(envaiclient.Explain(err)))
 }

@@ -33,8 +33,8 @@ func (e wrongIDError) Error() string {
 
 var alphanumeric = regexp.MustCompile(`^[0-9A-Za-z]+$`)
 
-// looksMocked knows Terraform's eight lower-case letters and digits, and
-// OpenTofu's mix of cases and digits.
+// looksMocked recognizes mocked ids. Terraform generates eight lower-case letters and digits,
+// and OpenTofu generates a mix of upper case, lower case and digits.
 func looksMocked(id string) bool {
 	return alphanumeric.MatchString(id) && (len(id) == 8 || strings.ContainsFunc(id, func(r rune) bool { return r < 'a' }))
 }

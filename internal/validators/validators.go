@@ -1,5 +1,5 @@
-// Package validators puts the checks of package rules on attributes, so that a mistake is
-// named by `terraform validate`, without a server.
+// Package validators turns the checks of package rules into attribute validators, so that
+// `terraform validate` reports mistakes without a server.
 package validators
 
 import (
@@ -52,7 +52,7 @@ func (c Check) ValidateString(ctx context.Context, req validator.StringRequest, 
 	}
 }
 
-// warningError is what a Check returns for a value that it doubts but accepts.
+// warningError is returned by a Check that accepts a value, but with a warning.
 type warningError struct{ summary, detail string }
 
 func (e warningError) Error() string { return e.detail }

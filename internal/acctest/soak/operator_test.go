@@ -61,7 +61,7 @@ func (tr *trial) follow(d diagnostic, now view) {
 		tr.importHolder(d, now)
 	case searchAdvice.MatchString(d.Detail):
 		tr.search(d, now)
-	case d.says("Take it out of there first"):
+	case d.says("Remove those references first"):
 		tr.detach(d, now)
 	case d.says("will never delete the team") && d.says("terraform state rm"):
 		tr.forget(d, now)

@@ -14,8 +14,8 @@ type Change[M any] struct {
 	Config  *M // nil when the object is to be destroyed
 	Prior   *M // nil when the object is to be created
 	Planned *M // nil when the object is to be destroyed
-	// Tainted is the object of the same name that this create replaces, if there is one.
-	// Terraform does not give it as Prior.
+	// Tainted is the tainted object of the same name that this create replaces, if there is one.
+	// Terraform does not pass it as Prior.
 	Tainted *M
 	// LastApplied is Prior or Tainted as it was before the refresh, and Drifted
 	// lists the arguments that have changed outside Terraform since. Both are
@@ -23,13 +23,13 @@ type Change[M any] struct {
 	LastApplied *M
 	Drifted     []string
 
-	// Imported is set if an import block of this plan has just brought Prior in.
+	// Imported is true if an import block in this plan imported Prior.
 	Imported bool
-	// PriorSession is the session of the project that Prior or Tainted is in.
-	// The session that a check gets is that of Planned, which may be another.
+	// PriorSession is the session for the project of Prior or Tainted. A plan check receives the
+	// session for the project of Planned, which may differ.
 	PriorSession *session.Session
 
-	// Plan has what this run has planned for other objects so far.
+	// Plan holds the operations that this run has planned for other objects so far.
 	Plan        *Plan
 	Diagnostics *diag.Diagnostics
 
@@ -52,7 +52,7 @@ func (c *Change[M]) Writes(arguments ...string) bool {
 // Terraform is planning again during the apply. It must not become a replacement then.
 func (c *Change[M]) MayBeReplanDuringApply() bool { return !c.refreshed && len(c.changed) > 0 }
 
-// Replaces reports whether the plan is a replacement so far.
+// Replaces reports whether any attribute requires replacement so far.
 func (c *Change[M]) Replaces() bool { return len(c.replacing) > 0 }
 
 // Replace makes the plan a replacement because of an attribute, whose planned
@@ -76,7 +76,7 @@ func (c *Change[M]) operation() Operation {
 	return Keep
 }
 
-// mustExist panics on a misspelt attribute, which would otherwise just never match.
+// mustExist panics on a misspelled attribute name, which would otherwise silently never match.
 func mustExist[M any](attributes ...string) {
 	var model M
 	for _, name := range attributes {

@@ -40,7 +40,8 @@ func (r *managed[M, O]) checkModel(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-// checkDescription looks up every attribute that the description names.
+// checkDescription verifies that every attribute named in the description exists and has the
+// right role.
 func (r *managed[M, O]) checkDescription(ctx context.Context) error {
 	kind := r.description
 	var errs []error

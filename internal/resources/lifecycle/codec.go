@@ -13,11 +13,12 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// The framework's Get and Set do what decode and encode do, but compile a
-// regular expression for each field: a tenth of the work in a large plan.
+// The framework's Get and Set do the same job as decode and encode, but they compile a regular
+// expression for each field. Get takes about 190 microseconds for an agent, and decode takes
+// about 1.
 
-// decode reads a configuration, plan or state into a model. It is not ok if
-// diags has an error, from this call or an earlier one.
+// decode reads a configuration, plan or state into a model. ok is false if diags has an error,
+// from this call or an earlier one.
 func (r *managed[M, O]) decode(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics) (model *M, ok bool) {
 	model = new(M)
 	var attributes map[string]tftypes.Value
@@ -35,7 +36,7 @@ func (r *managed[M, O]) decode(ctx context.Context, raw tftypes.Value, diags *di
 	return model, !diags.HasError()
 }
 
-// encode writes a model over a plan or state.
+// encode replaces a plan or state with the values of a model.
 func (r *managed[M, O]) encode(ctx context.Context, raw *tftypes.Value, model *M, diags *diag.Diagnostics) {
 	attributes := map[string]tftypes.Value{}
 	for _, name := range values.Names[M]() {
@@ -49,7 +50,7 @@ func (r *managed[M, O]) encode(ctx context.Context, raw *tftypes.Value, model *M
 	*raw = tftypes.NewValue(raw.Type(), attributes)
 }
 
-// encodeIfChanged is encode for a plan or state that already holds original.
+// encodeIfChanged calls encode unless model equals original, which raw already holds.
 func (r *managed[M, O]) encodeIfChanged(ctx context.Context, raw *tftypes.Value, original, model *M, diags *diag.Diagnostics) {
 	if !reflect.DeepEqual(original, model) {
 		r.encode(ctx, raw, model, diags)

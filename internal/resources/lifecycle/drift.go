@@ -66,11 +66,12 @@ func (r *managed[M, O]) kindReportsDrift(s *session.Session, change *Change[M]) 
 	return ok && reporter.ReportsOwnDrift(s, change)
 }
 
-// classify is the three-way comparison of the desired, last applied and remote values.
+// classify compares the desired, last applied and remote values. An argument that changed only
+// on the server is drift. One that also changed in the configuration is a conflict.
 func classify[M any](refresh refreshResult[M], remote, desired *M, managed []string) (drift, conflicts []string) {
 	for _, name := range refresh.drifted {
 		switch want := values.Get(desired, name); {
-		case !slices.Contains(managed, name), values.Same(want, values.Get(remote, name)): // the outside change stays
+		case !slices.Contains(managed, name), values.Same(want, values.Get(remote, name)): // The plan keeps the outside change.
 		case !values.IsWhollyKnown(want) || values.Same(want, values.Get(refresh.lastApplied, name)):
 			drift = append(drift, name)
 		default:
@@ -80,8 +81,8 @@ func classify[M any](refresh refreshResult[M], remote, desired *M, managed []str
 	return drift, conflicts
 }
 
-// raiseImportDrift reports an import block whose plan would also change the
-// object. Sending again what the server had only trimmed loses nothing.
+// raiseImportDrift reports an import block whose plan would also change the object. It ignores
+// differences that come only from the server's normalization, such as trimming.
 func (r *managed[M, O]) raiseImportDrift(s *session.Session, change *Change[M]) {
 	overwritten := slices.DeleteFunc(r.managedArguments(change.Planned), func(name string) bool {
 		return values.MayBeNormalizedTo(values.Get(change.Planned, name), values.Get(change.Prior, name))

@@ -12,10 +12,11 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// keepTextVerbatim protects a listed object's text from -generate-config-out,
-// which turns any string that is a JSON object or array into jsonencode(). That
-// would reorder and minify a prompt written in JSON. With a vertical tab at its
-// end the text is no longer JSON, and is still the same to every server.
+// keepTextVerbatim protects a listed object's text from -generate-config-out, which turns any
+// string that is a JSON object or array into a call of jsonencode(). That would reorder and
+// minify a prompt written in JSON. Appending a vertical tab makes the text invalid JSON, and
+// the provider trims it before sending. See
+// https://github.com/hashicorp/terraform/issues/34444.
 func keepTextVerbatim(ctx context.Context, listed *tfsdk.Resource, diags *diag.Diagnostics) {
 	marked, err := tftypes.Transform(listed.Raw, func(at *tftypes.AttributePath, value tftypes.Value) (tftypes.Value, error) {
 		var text string

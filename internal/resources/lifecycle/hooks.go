@@ -8,15 +8,15 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// These are the optional interfaces of a Kind. Resource.Check refuses a kind
-// with an exported method that belongs to none, so a misspelt one is noticed.
+// This file has the optional interfaces of a Kind. Resource.Check rejects a kind with an
+// exported method that belongs to none of them, which catches misspelled method names.
 
 // Creator creates an object with one request, which the engine sends at most once.
 type Creator[M, O any] interface {
 	Create(ctx context.Context, s *session.Session, write Write[M, O]) (O, error)
 }
 
-// CustomCreator takes the place of Creator in a kind that deals with lost replies itself.
+// CustomCreator replaces Creator in a kind that handles a lost response itself.
 type CustomCreator[M, O any] interface {
 	CreateOnce(ctx context.Context, s *session.Session, write Write[M, O]) (O, error)
 }
@@ -31,7 +31,7 @@ type ConfigValidator[M any] interface {
 	ValidateConfig(config *M, diags *diag.Diagnostics)
 }
 
-// PlanModifier changes a planned create or update. It has no server to ask.
+// PlanModifier changes a planned create or update. It cannot make API calls.
 type PlanModifier[M any] interface {
 	ModifyPlan(ctx context.Context, change *Change[M])
 }
@@ -53,13 +53,14 @@ type ReplacementChecker[M any] interface {
 	CheckReplacement(ctx context.Context, s *session.Session, old *M, change *Change[M])
 }
 
-// ExtraReader is a kind with an argument that the API serves apart from the
-// object. ReadMore adds it to an object that was just read.
+// ExtraReader is a kind with an argument that needs a separate API request. ReadMore adds that
+// argument to an object that was just read.
 type ExtraReader[M, O any] interface {
 	ReadMore(ctx context.Context, s *session.Session, object O, prior *M) (O, error)
 }
 
-// EndObserver sees each object that a refresh drops because it was revoked or withdrawn.
+// EndObserver is called for each object that a refresh removes from the state because it was
+// revoked or withdrawn.
 type EndObserver[M any] interface {
 	AfterEnded(ctx context.Context, s *session.Session, prior *M, diags *diag.Diagnostics)
 }
@@ -69,20 +70,20 @@ type Prefetcher[M any] interface {
 	Prefetch(ctx context.Context, s *session.Session, prior *M)
 }
 
-// RefreshObserver sees each object that a refresh has found. It may change
-// current, which goes into the state.
+// RefreshObserver is called for each object that a refresh has found. It may change current,
+// which is then saved in the state.
 type RefreshObserver[M any] interface {
 	AfterRefresh(ctx context.Context, s *session.Session, prior, current *M, diags *diag.Diagnostics)
 }
 
-// KeyOnlyChecker checks an object that only a login can read, in a plan that has
-// no login. It returns inventory.ErrEnded if the object has ended.
+// KeyOnlyChecker checks an object that only a login can read, when the provider has no login.
+// It returns inventory.ErrEnded if the object was revoked.
 type KeyOnlyChecker[M any] interface {
 	CheckWithoutLogin(ctx context.Context, s *session.Session, prior *M) error
 }
 
-// CreateFinisher runs once a new object is in state, so a failure taints it.
-// The note is kept in private state, and comes back in Deletion.
+// CreateFinisher runs after a new object is saved in the state, so an error taints the object.
+// The note is saved in private state, and is passed back in Deletion.
 type CreateFinisher[M any] interface {
 	AfterCreate(ctx context.Context, s *session.Session, created *M) (note string, err error)
 }
@@ -92,51 +93,51 @@ type DeleteGuard[M, O any] interface {
 	BeforeDelete(ctx context.Context, s *session.Session, deletion Deletion[M, O]) error
 }
 
-// Protector may refuse every plan that would destroy an object: a destroy, a
-// replacement, -replace or a taint. It is asked in each plan, so it must be cheap.
-// The session is nil if the provider is not configured yet.
+// Protector can reject every plan that would destroy an object: a destroy, a replacement,
+// -replace or a taint. It is called in every plan, so it must be fast. The session is nil if
+// the provider is not configured yet.
 type Protector[M any] interface {
 	// RefuseDestroy returns the reason, or "" to allow it.
 	RefuseDestroy(ctx context.Context, s *session.Session, existing *M) string
 }
 
-// SuccessorDescriber tells the delete of a replaced object about its successor.
-// Terraform deletes the old object before it looks at the new one again.
+// SuccessorDescriber describes the new object of a replacement to the Delete of the old one.
+// Terraform deletes the old object before it plans the new one again.
 type SuccessorDescriber[M any] interface {
 	DescribeSuccessor(planned *M) string
 }
 
-// SideEffectFilter removes from a model what this run's other writes may have
-// removed on the server. Such a difference does not make a plan stale.
+// SideEffectFilter removes from a model the references to objects that this run has deleted.
+// The server may drop such references itself, and that does not make the plan stale.
 type SideEffectFilter[M any] interface {
 	WithoutSideEffects(s *session.Session, model M) M
 }
 
-// PartlyManaged is a kind whose objects may leave some arguments to others.
-// Those are not refreshed, compared or written.
+// PartlyManaged is a kind whose objects can have arguments that Terraform does not manage.
+// Those arguments are not refreshed, compared or written.
 type PartlyManaged[M any] interface {
 	UnmanagedArguments(model *M) []string
 }
 
-// TakeoverChecker is a PartlyManaged kind that can tell whether an update may
-// overwrite an argument that was unmanaged until now, and so was not in the plan.
+// TakeoverChecker decides whether an update may overwrite an argument of a PartlyManaged kind
+// that was unmanaged until now. The plan did not show the server's value of that argument.
 type TakeoverChecker[M, O any] interface {
 	MayOverwriteUnseen(prior, planned *M, current O) bool
 }
 
-// DriftReporter is a kind whose plan checks report some outside changes
-// themselves. The engine then says nothing about that object's drift.
+// DriftReporter is a kind that reports some drift in its own plan checks. If ReportsOwnDrift
+// returns true, the engine reports no drift for that object.
 type DriftReporter[M any] interface {
 	ReportsOwnDrift(s *session.Session, change *Change[M]) bool
 }
 
-// Referable is a kind whose objects others refer to. RemainingReferrers describes
-// those that refer to one on the server, apart from those that the plan deletes.
+// Referable is a kind that other objects refer to. RemainingReferrers describes the objects
+// that refer to this one on the server, except those that the plan deletes.
 type Referable[M any] interface {
 	RemainingReferrers(ctx context.Context, s *session.Session, plan *Plan, model *M) []string
 }
 
-// Expiring is a kind whose objects are meant to end by themselves.
+// Expiring is a kind whose objects are expected to expire or disappear without Terraform.
 type Expiring[M any] interface {
 	AbsenceIsNotDrift(prior *M) bool
 }
@@ -152,12 +153,12 @@ type ImportFiller[M, O any] interface {
 	FillImported(object O, model *M)
 }
 
-// Lister offers a kind to terraform query.
+// Lister makes a kind available to terraform query. IsListed filters the results.
 type Lister[O any] interface {
 	IsListed(object O) bool
 }
 
-// ListsAll is embedded in a kind that offers every object to terraform query.
+// ListsAll is embedded in a kind that lists every object in terraform query.
 type ListsAll[O any] struct{}
 
 // IsListed implements Lister.

@@ -38,8 +38,8 @@ func (r *managed[M, O]) IdentitySchema(_ context.Context, _ resource.IdentitySch
 	}
 }
 
-// keepIdentity sets the identity only if the state has none. Terraform refuses
-// any change to a stored one, even the project_id that an older one lacks.
+// keepIdentity sets the identity only if the state has none. Terraform rejects any change to a
+// stored identity, even adding the project_id that an older identity lacks.
 func (r *managed[M, O]) keepIdentity(ctx context.Context, identity *tfsdk.ResourceIdentity, model *M) {
 	if identity.Raw.IsFullyNull() {
 		r.setIdentity(ctx, identity, model)
@@ -57,7 +57,8 @@ func (r *managed[M, O]) setIdentity(ctx context.Context, identity *tfsdk.Resourc
 	identity.Raw = tftypes.NewValue(identity.Schema.Type().TerraformType(ctx), parts)
 }
 
-// scope lists the attributes that say which collection an object is in.
+// scope lists the identity attributes that select an object's collection, such as
+// workspace_id.
 func (r *managed[M, O]) scope() []string {
 	return r.description.Identity[:len(r.description.Identity)-1]
 }
@@ -169,12 +170,12 @@ func (r *managed[M, O]) find(ctx context.Context, s *session.Session, project st
 	case errors.Is(err, envaiclient.ErrNoProject):
 		err = errors.New("the provider has no project of its own, so start the import id with the project's id and a slash")
 	case errors.Is(err, envaiclient.ErrNoAPIKey):
-		err = fmt.Errorf("%w. An import makes no temporary key, so give this project's key for this one run", err)
+		err = fmt.Errorf("%w. An import does not create a temporary key, so configure an API key of this project for this run", err)
 	}
 	return s, object, err
 }
 
-// adopt is the whole state of an object that this provider did not create.
+// adopt returns the complete model of an object that is imported or listed.
 func (r *managed[M, O]) adopt(object O) *M {
 	model := r.kind.Model(object)
 	if filler, ok := r.kind.(ImportFiller[M, O]); ok {

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
@@ -37,7 +38,7 @@ func (r *managed[M, O]) ListResourceConfigSchema(_ context.Context, _ list.ListR
 		"Terraform stops at the block's `limit`, 100 by default; there is a warning when there are more."
 	if r.location == inProject {
 		resp.Schema.Attributes = map[string]schema.Attribute{projectID: schema.StringAttribute{
-			MarkdownDescription: "The project to list. The default is the provider's, and another needs the provider's `login`.",
+			MarkdownDescription: "The project to list." + descriptions.DefaultProject,
 			Optional:            true,
 			Validators:          validators.ProjectID(),
 		}}
@@ -75,7 +76,7 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 			}
 			result := req.NewListResult(ctx)
 			result.DisplayName = plaintext.Line(values.GetString(model, r.description.Name), rules.MaxNameLength)
-			result.Diagnostics, diags = diags, nil // with the first result: Terraform reads none past the limit
+			result.Diagnostics, diags = diags, nil // Send warnings with the first result, because Terraform stops reading at the limit.
 			r.setIdentity(ctx, result.Identity, model)
 			if req.IncludeResource {
 				r.encode(ctx, &result.Resource.Raw, model, &result.Diagnostics)

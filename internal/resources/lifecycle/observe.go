@@ -11,9 +11,10 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// observe reads the object that prior describes, and brings the record's owner
-// up to date. It returns inventory.ErrGone only on proof: to another project's
-// credential every id is missing, and a name may lead to that project's object.
+// observe reads the object that prior describes, and updates the owner in rec. It returns
+// inventory.ErrGone only if the deletion is confirmed. A "not found" is not enough: with
+// another project's credential every id is missing, and a name may match an object of that
+// project.
 func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *M, rec *record,
 	read func(context.Context, string) (O, error),
 ) (object O, remote *M, err error) {
@@ -22,7 +23,7 @@ func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *
 		object, err = extra.ReadMore(ctx, s, object, prior)
 	}
 	if err != nil && !errors.Is(err, inventory.ErrGone) || errors.Is(err, inventory.ErrEnded) {
-		return object, nil, err // only its owner is shown an object that has ended
+		return object, nil, err // Only the owner can see a revoked object, so that needs no further check.
 	}
 	if err == nil {
 		remote = new(r.kind.Model(object))
@@ -41,7 +42,7 @@ func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *
 		}
 		return object, nil, inventory.ErrGone
 	}
-	rec.Owner = cmp.Or(owner, rec.Owner) // the same id under a new owner means that the server was upgraded
+	rec.Owner = cmp.Or(owner, rec.Owner) // The same id with a new owner means that the server was upgraded.
 	return object, remote, nil
 }
 
@@ -54,8 +55,8 @@ func wrongOwner(recorded, current string) error {
 		cmp.Or(recorded, unknown), cmp.Or(current, unknown))
 }
 
-// rejectStalePlan stops a write or a delete if one of the arguments has a
-// value on the server that the plan never saw.
+// rejectStalePlan stops an update or a delete if one of the arguments has changed on the
+// server since the plan.
 func (r *managed[M, O]) rejectStalePlan(s *session.Session, rec *record, prior, remote *M, arguments []string) error {
 	if filter, ok := r.kind.(SideEffectFilter[M]); ok {
 		prior, remote = new(filter.WithoutSideEffects(s, *prior)), new(filter.WithoutSideEffects(s, *remote))

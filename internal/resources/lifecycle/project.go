@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
@@ -18,7 +19,8 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// location says where a kind's objects are, and so which session its methods get.
+// location says where a kind's objects belong, which decides the session that its methods
+// receive.
 type location int
 
 const (
@@ -52,15 +54,14 @@ const (
 // ProjectIDAttribute is the project_id of an object that may be in any project.
 func ProjectIDAttribute(noun string) schema.StringAttribute {
 	return schema.StringAttribute{
-		MarkdownDescription: "The project that the " + noun + " is in. The default is the provider's, and another needs the provider's `login`. " +
-			"Changing it replaces the " + noun + ". Null on the older API (without projects).",
-		Optional:   true,
-		Computed:   true,
-		Validators: validators.ProjectID(),
+		MarkdownDescription: "The project that the " + noun + " is in. Changing it replaces the " + noun + "." + descriptions.DefaultProject,
+		Optional:            true,
+		Computed:            true,
+		Validators:          validators.ProjectID(),
 	}
 }
 
-// withProjectID completes the description of a kind that takes a project_id.
+// withProjectID adds the project_id attribute to a description.
 func withProjectID(description Description) Description {
 	description.Schema.Attributes = maps.Clone(description.Schema.Attributes)
 	description.Schema.Attributes[projectID] = ProjectIDAttribute(description.Noun)
@@ -77,7 +78,7 @@ func (r *managed[M, O]) projectOf(model *M) types.String {
 	return values.Get(model, projectID).(types.String)
 }
 
-// setProject makes model's project_id that of the session, if that is known.
+// setProject sets the model's project_id to the session's project, if that is known.
 func (r *managed[M, O]) setProject(ctx context.Context, s *session.Session, model *M) {
 	if r.location != inProject {
 		return
@@ -121,9 +122,10 @@ func (r *managed[M, O]) beginApply(ctx context.Context, operation string, model 
 	return ctx, s, end
 }
 
-// sessionForRefresh is sessionFor, but it does not trust a project_id that the
-// record contradicts. A state upgrade cannot see the record, so it fills in the
-// provider's project, which may have changed since the state was written.
+// sessionForRefresh is like sessionFor, but if project_id and the private state disagree, it
+// tries the project in the private state first. A state upgrade cannot read private state, so
+// it sets project_id to the provider's project, which may have changed since the state was
+// written.
 func (r *managed[M, O]) sessionForRefresh(ctx context.Context, s *session.Session, prior *M, rec record) (*session.Session, error) {
 	if project := r.projectOf(prior); !project.IsNull() && rec.project() != "" && rec.project() != project.ValueString() {
 		if recorded, err := s.ForProject(ctx, rec.project()); err == nil {
@@ -135,7 +137,8 @@ func (r *managed[M, O]) sessionForRefresh(ctx context.Context, s *session.Sessio
 	return r.sessionFor(ctx, s, prior, rec)
 }
 
-// recordOwner notes whose an object is. If that is unknown now, a refresh records it.
+// recordOwner saves the object's owner in rec. If the owner is not known yet, a later refresh
+// saves it.
 func (r *managed[M, O]) recordOwner(ctx context.Context, s *session.Session, rec *record) {
 	if r.location == inCompany {
 		return
@@ -143,15 +146,16 @@ func (r *managed[M, O]) recordOwner(ctx context.Context, s *session.Session, rec
 	if owner, _ := s.Client.Owner(ctx); owner != "" {
 		rec.Owner = owner
 	}
-	// A key's own project needs no company, because the key ends with the project.
+	// The company is needed only to confirm that a project was deleted. With an API key that never
+	// happens, because the key is deleted with its project.
 	if rec.Company == "" && !s.Client.HasAPIKey() {
 		rec.Company, _ = s.CompanyOf(ctx, rec.Owner)
 	}
 }
 
-// readInProject reads an object, and also finds out if it went with its
-// workspace or its project. The object's own route cannot always say so: it
-// forbids a project that was deleted, and the wiki does not answer a login.
+// readInProject reads an object, and also detects that it was deleted with its workspace or
+// project. The object's own endpoint cannot always tell: it answers "forbidden" for a deleted
+// project, and the wiki does not accept a login.
 func (r *managed[M, O]) readInProject(ctx context.Context, s *session.Session, prior *M, rec *record,
 	read func(context.Context, string) (O, error),
 ) (object O, err error) {

@@ -47,12 +47,12 @@ func PlanProjectID(ctx context.Context, s *session.Session, label string, config
 			"The provider has a login, but no api_key and no project. "+
 				"Set project_id here or in the provider block, or set ENVAI_PROJECT_ID.")
 	}
-	return types.StringUnknown() // The key does not name its project. Its first object will.
+	return types.StringUnknown() // The key does not name its project, so the first object that is created will reveal it.
 }
 
 func reportChangedDefault(label string, actual, provider types.String, diags *diag.Diagnostics) {
 	diags.AddAttributeError(path.Root(projectID), "The provider's project has changed for "+label,
-		fmt.Sprintf("It is in the project %s and does not set project_id, but the provider's project is now %s. Nothing is moved unasked.\n\n"+
+		fmt.Sprintf("It is in the project %s and does not set project_id, but the provider's project is now %s. The provider does not move it automatically.\n\n"+
 			"To keep it where it is, restore the provider's api_key, project_id or ENVAI_PROJECT_ID, or set project_id = %[1]s here. "+
 			"To replace it with one in the other project, set project_id = %[2]s.", actual, provider))
 }
@@ -79,10 +79,10 @@ func (r *managed[M, O]) planProject(ctx context.Context, change *Change[M]) {
 	change.Replace(projectID)
 }
 
-// rejectTaintedInOtherProject applies the rule about a changed default to a
-// tainted object, which Terraform plans as if it were new.
+// rejectTaintedInOtherProject reports a changed provider project for a tainted object.
+// Terraform plans such an object as if it were new, so PlanProjectID misses it.
 func (r *managed[M, O]) rejectTaintedInOtherProject(ctx context.Context, change *Change[M]) {
-	// A mistake here would be a false error, so an object gets ample time to be planned.
+	// The wait is long, because giving up too early would report a false error.
 	const wait = 5 * time.Second
 	if r.location != inProject || change.Tainted != nil || !r.projectOf(change.Config).IsNull() || !values.IsKnown(r.projectOf(change.Planned)) {
 		return
@@ -92,8 +92,8 @@ func (r *managed[M, O]) rejectTaintedInOtherProject(ctx context.Context, change 
 	}
 }
 
-// planSessions returns the session of the planned object, and sets that of the
-// one in state. A plan that changes nothing sends no request for either.
+// planSessions returns the session of the planned object, and sets change.PriorSession. If the
+// plan changes nothing, neither needs a request.
 func (r *managed[M, O]) planSessions(ctx context.Context, s *session.Session, change *Change[M], private PrivateState) (planned *session.Session, err error) {
 	planned, change.PriorSession = s, s
 	switch r.location {
@@ -131,14 +131,14 @@ func (r *managed[M, O]) planSessions(ctx context.Context, s *session.Session, ch
 	case inDefaultProject, inCompany:
 	}
 	if change.Prior == nil {
-		change.PriorSession = planned // A tainted object is only ever matched in the same place.
+		change.PriorSession = planned // A tainted object is matched only within the same project or workspace.
 	}
 	return planned, err
 }
 
-// rejectOtherDefault stops a delete from a saved plan that was made for another
-// project of the provider. Terraform plans every other operation again during
-// the apply, which catches the same mistake.
+// rejectOtherDefault stops a delete if the saved plan was made when the provider had another
+// project. Other operations need no such check, because Terraform plans them again during the
+// apply.
 func rejectOtherDefault(ctx context.Context, s *session.Session, rec record) error {
 	own, _ := s.ProjectID(ctx)
 	provider, _ := s.Default().ProjectID(ctx)
@@ -149,7 +149,7 @@ func rejectOtherDefault(ctx context.Context, s *session.Session, rec record) err
 		"Apply with the credentials that made the plan, or make a new plan", own, provider)
 }
 
-// notePlannedProject keeps the provider's project for rejectOtherDefault.
+// notePlannedProject saves the provider's project in rec, for rejectOtherDefault.
 func (r *managed[M, O]) notePlannedProject(ctx context.Context, rec *record) {
 	if s := r.engine.Handle.Current(); s != nil && r.location != inCompany {
 		project, _ := s.ProjectID(ctx)

@@ -12,20 +12,21 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// Read never fails on drift, or `apply -refresh-only` could not get past it.
-// It leaves a refreshResult, and ModifyPlan decides what to report.
+// Read never fails because of drift, so that `apply -refresh-only` can accept the drift. It
+// stores a refreshResult, and ModifyPlan decides what to report.
 func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	prior, ok := r.decode(ctx, req.State.Raw, &resp.Diagnostics)
 	if !ok {
 		return
 	}
-	// The framework wants an identity even for a removal, and OpenTofu stores none.
+	// The framework requires an identity even when the resource is removed, and OpenTofu does not
+	// store one.
 	r.keepIdentity(ctx, resp.Identity, prior)
 
 	s := r.engine.Handle.Current()
 	if s == nil {
 		resp.Diagnostics.AddWarning("Envai objects were not refreshed",
-			"The provider block has values that are known only after apply, so this plan goes by the state alone.")
+			"The provider block has values that are known only after apply, so this plan uses only the state.")
 		return
 	}
 	r.markRead(prior)
@@ -57,7 +58,8 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 
 	switch {
 	case deletedOutside && s.FailOnDrift:
-		// It is kept and marked. Only an apply saves the mark, and the plan stops before one.
+		// Keep the object in the state, marked as gone, so that ModifyPlan can stop the plan. Only
+		// `apply -refresh-only` saves the mark, and the next refresh then removes the object.
 		r.storeRefresh(refreshResult[M]{current: prior, gone: true})
 	case rec.Gone:
 		if deletedOutside {
@@ -84,7 +86,8 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 	}
 }
 
-// refresh takes from the server only what really differs, so that the state keeps the user's spelling.
+// refresh copies only the values that differ in meaning, so that the state keeps the user's
+// formatting.
 func (r *managed[M, O]) refresh(ctx context.Context, s *session.Session, rec *record, prior, remote *M, resp *resource.ReadResponse) {
 	current := *prior
 	r.setProject(ctx, s, &current)

@@ -24,19 +24,19 @@ type record struct {
 	Gone bool `json:"gone,omitempty"`
 	// Note is what the kind's AfterCreate returned.
 	Note string `json:"note,omitempty"`
-	// Stored has a values.Fingerprint for each argument that servers may alter.
-	// It tells what this server held after the last write.
+	// Stored has a values.Fingerprint for each argument that a server may normalize. It identifies
+	// what this server stored after the last write.
 	Stored map[string]string `json:"stored,omitempty"`
-	// Refreshed lists the arguments whose value in the state came from a refresh,
-	// and not from an apply. `envai-tf pull` reads it, since such a value is no base for a merge.
+	// Refreshed lists the arguments whose value in the state came from a refresh and not from an
+	// apply. `envai-tf pull` reads it, because it cannot use such a value as the base of a merge.
 	Refreshed []string `json:"refreshed,omitempty"`
-	// DestroyRefusal is what the kind's RefuseDestroy returned. Only plans have it.
+	// DestroyRefusal is what the kind's RefuseDestroy returned. It is set only in plans.
 	DestroyRefusal string `json:"destroy_refusal,omitempty"`
-	// Successor is what the kind's DescribeSuccessor returned. Only plans have it.
+	// Successor is what the kind's DescribeSuccessor returned. It is set only in plans.
 	Successor string `json:"successor,omitempty"`
 	// PlannedID is the id of the object that a plan may still replace.
 	PlannedID string `json:"planned_id,omitempty"`
-	// PlannedFor is the provider's project when a delete was planned. Only plans have it.
+	// PlannedFor is the provider's project when a delete was planned. It is set only in plans.
 	PlannedFor string `json:"planned_for,omitempty"`
 }
 
@@ -48,7 +48,8 @@ func (rec record) project() string {
 	return ""
 }
 
-// PrivateState is the framework's type, which it keeps in an internal package.
+// PrivateState has the methods of the framework's private state, whose type is in an internal
+// package.
 type PrivateState interface {
 	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
 	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
@@ -84,7 +85,8 @@ func (rec *record) save(ctx context.Context, private PrivateState, diags *diag.D
 	SavePrivate(ctx, private, recordKey, rec, diags)
 }
 
-// rememberStored notes what the server holds for the values that are going into state.
+// rememberStored saves a fingerprint of what the server stored for each value that goes into
+// the state.
 func rememberStored[M any](rec *record, state, remote *M, arguments []string) {
 	for _, name := range arguments {
 		if fingerprint := values.Fingerprint(values.Get(state, name), values.Get(remote, name)); fingerprint != "" {
@@ -96,14 +98,14 @@ func rememberStored[M any](rec *record, state, remote *M, arguments []string) {
 	}
 }
 
-// changedOutside lists the arguments in which the server holds neither the
-// state's value nor what it made of that value when it was written.
+// changedOutside lists the arguments that changed outside Terraform. A value that the server
+// only normalized when it was written does not count.
 func changedOutside[M any](rec *record, state, remote *M, arguments []string) []string {
 	var changed []string
 	for _, name := range values.DifferingAttributes(state, remote, arguments) {
 		sent, stored := values.Get(state, name), values.Get(remote, name)
 		fingerprint, remembered := rec.Stored[name]
-		// Without a fingerprint, all that is known is what some server might have done.
+		// Without a fingerprint, accept any normalization that a server is known to apply.
 		if remembered && fingerprint != values.Fingerprint(sent, stored) || !remembered && !values.MayBeNormalizedTo(sent, stored) {
 			changed = append(changed, name)
 		}

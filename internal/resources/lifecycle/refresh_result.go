@@ -8,8 +8,8 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// A refreshResult passes what Read saw to ModifyPlan. It lives in memory: one
-// process refreshes and plans an object, and the next must compare afresh.
+// A refreshResult passes what Read found to ModifyPlan. It is kept only in memory, because one
+// process refreshes and plans an object, and the next process must compare again.
 type refreshResult[M any] struct {
 	current *M
 	record  record
@@ -30,7 +30,8 @@ func (r *managed[M, O]) storeRefresh(result refreshResult[M]) {
 	})
 }
 
-// takeRefresh is not ok if this process has not refreshed the object.
+// takeRefresh removes and returns an object's refresh result. ok is false if this process has
+// not refreshed the object.
 func (r *managed[M, O]) takeRefresh(id string) (result refreshResult[M], ok bool) {
 	withKind(r.engine.Plan(), func(kind *kindPlan[M]) {
 		result, ok = kind.refreshed[id]
@@ -43,7 +44,8 @@ func (r *managed[M, O]) takeRefresh(id string) (result refreshResult[M], ok bool
 	return result, ok
 }
 
-// readToPlanTime is ample time for Terraform to plan an object that it has just read.
+// readToPlanTime is more than enough time for Terraform to plan an object that it has just
+// read.
 const readToPlanTime = 500 * time.Millisecond
 
 // takeTaintedRefresh finds the tainted object that a create replaces. Terraform
@@ -53,8 +55,8 @@ func (r *managed[M, O]) takeTaintedRefresh(ctx context.Context, planned *M) (res
 	return r.takeUnplannedRefresh(ctx, planned, r.nameAddress(), readToPlanTime)
 }
 
-// takeUnplannedRefresh finds an object that equals planned in the attributes of
-// address, and has not been planned within wait of being read.
+// takeUnplannedRefresh finds an object that equals planned in the attributes listed in
+// address, and that is still not planned when wait has passed since it was read.
 func (r *managed[M, O]) takeUnplannedRefresh(ctx context.Context, planned *M, address []string, wait time.Duration) (result refreshResult[M], ok bool) {
 	if r.description.Name == "" {
 		return result, false

@@ -8,7 +8,8 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// replaceable is an object whose plan, so far, is not to replace it.
+// replaceable is an object that is planned without a replacement, but that -replace may still
+// replace.
 type replaceable[M any] struct {
 	prior   *M
 	session *session.Session

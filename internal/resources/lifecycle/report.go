@@ -19,7 +19,8 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// report explains a failed operation, on the attribute at fault where there is one.
+// report adds an error for a failed operation, on the attribute that caused it if that is
+// known.
 func (r *managed[M, O]) report(diags *diag.Diagnostics, operation string, model *M, err error) {
 	summary := "Cannot " + operation + " " + r.label(model)
 
@@ -47,12 +48,12 @@ func (r *managed[M, O]) unprovenCreateAdvice(model *M, candidates []string) stri
 	if len(candidates) == 0 {
 		return fmt.Sprintf("Look on the server for a new %s. If it is there, import or delete it; if not, apply again.", r.label(model))
 	}
-	advice := fmt.Sprintf("Somebody else may have made that %s at the same time, so nothing was adopted. "+
-		"If it is not yours, apply again. If it is, import it:", r.description.Noun)
+	paragraphs := []string{fmt.Sprintf("Somebody else may have made that %s at the same time, so nothing was adopted. "+
+		"If it is not yours, apply again. If it is, import it:", r.description.Noun)}
 	for _, key := range candidates {
-		advice += "\n\n" + r.importBlock(model, key)
+		paragraphs = append(paragraphs, r.importBlock(model, key))
 	}
-	return advice
+	return strings.Join(paragraphs, "\n\n")
 }
 
 // refusedAttribute finds the argument that a 422 names, as in "members.0.role".
@@ -71,7 +72,7 @@ func (r *managed[M, O]) refusedAttribute(err error) string {
 
 const renameAdvice = "If you renamed a block, add a `moved` block from the old address to the new. " +
 	"If you are replacing it under create_before_destroy, or passing a name from one object to another, " +
-	"take two applies: rename the holder in the first."
+	"take two applies: in the first, rename the object that has the name."
 
 func (r *managed[M, O]) takenAdvice(model *M, taken *inventory.NameTakenError, creating bool) string {
 	holder := fmt.Sprintf("The %s %q has it", r.description.Noun, r.importID(model, taken.Key))
@@ -80,16 +81,16 @@ func (r *managed[M, O]) takenAdvice(model *M, taken *inventory.NameTakenError, c
 		return "This configuration already manages it. Remove one of the two blocks or, if you renamed a block, " +
 			"add a `moved` block from the old address to the new."
 	case r.description.AlreadyExists != "":
-		return "Nothing is adopted or overwritten unasked. If you renamed a block, add a `moved` block from the old address to the new. " +
+		return "The provider never imports or overwrites an existing object automatically. If you renamed a block, add a `moved` block from the old address to the new. " +
 			"Otherwise, to manage it, add:\n\n" + r.importBlock(model, taken.Key)
 	case taken.Managed:
 		return holder + ", and this configuration already manages that one. " + renameAdvice
 	case !creating:
 		return holder + ". Choose another " + r.description.Name + ", or rename that one first."
 	default:
-		// An apply tells a provider nothing of an object that it has not reached
-		// yet, such as the old half of a create_before_destroy.
-		return holder + ", and nothing is adopted or overwritten unasked.\n\n" +
+		// The name may belong to an object in this state that the apply has not reached yet, such as
+		// the old object of a create_before_destroy. The provider cannot know that.
+		return holder + ", and the provider never imports or overwrites an existing object automatically.\n\n" +
 			"If that one is in this state already, do not import it. " + renameAdvice + "\n\n" +
 			"Otherwise, to manage it, add:\n\n" + r.importBlock(model, taken.Key)
 	}
@@ -111,7 +112,7 @@ func ImportBlock(typeName, name, importID string) string {
 		typeName, notInLabel.ReplaceAllString(name, "_"), escapeTemplates.Replace(strconv.Quote(importID)))
 }
 
-// shellQuote makes text one word of a command that the user may paste.
+// shellQuote quotes text as one argument of a shell command that the user may paste.
 func shellQuote(text string) string {
 	return "'" + strings.ReplaceAll(plaintext.Diagnostic(text), "'", `'\''`) + "'"
 }

@@ -41,7 +41,7 @@ func (e *Engine) Plan() *Plan {
 	return e.plan
 }
 
-// Resource is a Kind, ready to serve.
+// Resource is the framework resource that New builds from a Kind.
 type Resource interface {
 	resource.ResourceWithValidateConfig
 	resource.ResourceWithModifyPlan
@@ -56,6 +56,7 @@ type Resource interface {
 	Check(context.Context) error
 }
 
+// managed implements Resource for the kind with the model M and the API object O.
 type managed[M, O any] struct {
 	engine      *Engine
 	kind        Kind[M, O]
@@ -66,8 +67,8 @@ type managed[M, O any] struct {
 	arguments []string // what a configuration can set
 	computed  []string // what only the provider sets
 
-	// provenOwner is set once a refresh has found an object in the provider's project, and so knows that
-	// the credential belongs with this state.
+	// provenOwner is set when a refresh finds an object in the provider's project. That confirms
+	// that the credential is the right one for this state.
 	provenOwner atomic.Pointer[string]
 }
 
@@ -150,7 +151,8 @@ func (r *managed[M, O]) nameOf(model *M) string {
 	return r.normalizeKey(rules.CleanText(values.GetString(model, r.description.Name)))
 }
 
-// locate finds the collection of an object that is in state, and tells the collection that it is.
+// locate returns the collection and key of an object that is in the state, and marks the
+// object as managed in that collection.
 func (r *managed[M, O]) locate(s *session.Session, model *M) (collection *inventory.Collection[O], key string) {
 	collection, key = r.kind.Collection(s, model), r.keyOf(model)
 	collection.MarkInState(key)
@@ -167,6 +169,6 @@ func (r *managed[M, O]) label(model *M) string {
 	if kind.Name == "" || len(r.scope()) == 0 {
 		return kind.Noun
 	}
-	// It is labelled by its id, and has none yet.
+	// The kind is labelled by id, but this object has no id yet.
 	return fmt.Sprintf("%s with %s %q in %s", kind.Noun, kind.Name, r.nameOf(model), values.GetString(model, r.scope()[0]))
 }

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// hasAllOf reports whether remote has all that was sent in these arguments.
+// hasAllOf reports whether remote contains everything that was sent in these arguments.
 func hasAllOf[M any](sent, remote *M, arguments []string) bool {
 	return !slices.ContainsFunc(arguments, func(name string) bool {
 		value := values.Get(sent, name)
@@ -20,15 +20,15 @@ func hasAllOf[M any](sent, remote *M, arguments []string) bool {
 	})
 }
 
-// A loss is an argument that the server did not store whole.
+// A loss is an argument of which the server dropped or replaced a part.
 type loss struct {
 	argument    string
 	alterations []values.Alteration
 }
 
-// checkStored compares what was sent with what the server holds, and remembers
-// the result for later refreshes. It warns of strings and numbers that the
-// server altered. Where something was lost, state gets the server's value.
+// checkStored compares what was sent with what the server stored, and remembers the result for
+// later refreshes. It warns about trimmed strings and rounded numbers. If part of an argument
+// was lost, it copies the server's value into state.
 func (r *managed[M, O]) checkStored(rec *record, state, remote *M, arguments []string, diags *diag.Diagnostics) (lost []loss) {
 	for _, name := range arguments {
 		alterations := values.Alterations(values.Get(state, name), values.Get(remote, name))

@@ -11,9 +11,9 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// takeOver prepares an update that starts to manage an argument of a
-// PartlyManaged kind. The plan could not show the server's value, so the
-// argument is written only if the kind knows that nothing is lost.
+// takeOver prepares an update that starts to manage an argument of a PartlyManaged kind. The
+// plan could not show the server's value, so the argument is written only if the kind confirms
+// that overwriting it loses nothing.
 func (r *managed[M, O]) takeOver(ctx context.Context, s *session.Session, rec *record, write *Write[M, O], diags *diag.Diagnostics) error {
 	unseen := without(write.Changed, append(r.managedArguments(write.Prior), r.description.UpdatedComputed...))
 	if len(unseen) == 0 {

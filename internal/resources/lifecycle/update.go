@@ -56,7 +56,8 @@ func (r *managed[M, O]) fetchForUpdate(ctx context.Context, s *session.Session, 
 	return object, remote, err
 }
 
-// update sends those of the changed arguments that the server does not have yet, and returns what it then holds.
+// update sends the changed arguments that the server does not have yet, and returns the
+// updated object.
 func (r *managed[M, O]) update(ctx context.Context, s *session.Session, rec *record, write Write[M, O]) (*M, error) {
 	current, before, err := r.fetchForUpdate(ctx, s, rec, write.Prior)
 	if err != nil {
@@ -75,7 +76,8 @@ func (r *managed[M, O]) update(ctx context.Context, s *session.Session, rec *rec
 	request := inventory.Write[O]{
 		Send: func(ctx context.Context) (O, error) { return r.kind.(Updater[M, O]).Update(ctx, s, write) },
 		Landed: func(object O) bool {
-			// An unchanged object proves nothing, even if a server that trims would look like that.
+			// An unchanged object does not prove that the write arrived, even if the server might have
+			// trimmed the change away.
 			after := new(r.kind.Model(object))
 			return hasAllOf(write.Planned, after, write.Changed) && len(values.DifferingAttributes(before, after, write.Changed)) > 0
 		},

@@ -14,9 +14,9 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// UpgradeState opens the state of every older schema version. Each argument
-// that is null there gets its default, and project_id the provider's project.
-// Doing that in Read would look like drift.
+// UpgradeState upgrades the state of every older schema version. Each null argument gets its
+// default, and project_id gets the provider's project. Doing that in Read would look like
+// drift.
 func (r *managed[M, O]) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
 	upgraders := map[int64]resource.StateUpgrader{}
 	for version := range r.description.Schema.Version {

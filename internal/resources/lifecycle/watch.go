@@ -6,12 +6,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 )
 
-// Watcher hears of a change to an object. It may add warnings to that object's diagnostics.
+// Watcher is notified of a change to an object. It may add warnings to that object's
+// diagnostics.
 type Watcher[M any] func(change PlannedOperation[M], diags *diag.Diagnostics)
 
-// Watch calls watcher for each later change to an object with the model M: once when it is
-// planned, and once after it is written. Terraform does not plan a delete again during the
-// apply, so there a delete is heard of only afterwards.
+// Watch calls watcher for each later change to an object with the model M: once when the
+// change is planned, and once after it is written. Terraform does not plan a delete again
+// during the apply, so in an apply a delete is reported only after it is done.
 func Watch[M any](plan *Plan, watcher Watcher[M]) {
 	withKind(plan, func(kind *kindPlan[M]) { kind.watchers = append(kind.watchers, watcher) })
 }

@@ -20,6 +20,7 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 		return
 	}
 	defer end()
+	r.engine.Plan().hasCreated.Store(true)
 	defer notifyWatchers(r.engine.Plan(), PlannedOperation[M]{Operation: Create, Planned: planned}, &resp.Diagnostics)
 
 	arguments := r.managedArguments(planned)

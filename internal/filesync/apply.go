@@ -237,7 +237,7 @@ func (a *applier) write(ctx context.Context, name string) error {
 
 func (a *applier) remove(ctx context.Context, name string) error {
 	remotePath := a.Owned.RemotePath(name)
-	err := a.Handover.unlessKept(a.Owned.FileID(name), func() error {
+	err := a.Handover.UnlessKept(a.Owned.FileID(name), func() error {
 		if _, done, err := a.readUnchanged(ctx, name); done || err != nil {
 			return err
 		}

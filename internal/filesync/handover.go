@@ -45,8 +45,8 @@ func (h *Handover) keep(id string) (released *File) {
 	return released
 }
 
-// unlessKept calls remove if no directory of this apply keeps the file.
-func (h *Handover) unlessKept(id string, remove func() error) error {
+// UnlessKept calls remove if no directory of this apply keeps the file.
+func (h *Handover) UnlessKept(id string, remove func() error) error {
 	handed := h.lock(id)
 	defer handed.mu.Unlock()
 	if handed.kept {

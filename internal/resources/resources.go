@@ -11,14 +11,15 @@ import (
 )
 
 func build(engine *lifecycle.Engine) []lifecycle.Resource {
+	directories := newDirectoryResource(engine)
 	return []lifecycle.Resource{
 		lifecycle.New(engine, workspaceKind{}),
 		lifecycle.New(engine, toolKind{}),
 		lifecycle.New(engine, agentKind{}),
 		lifecycle.New(engine, teamKind{}),
 		lifecycle.New(engine, apiKeyKind{}),
-		lifecycle.New(engine, &workspaceFileKind{}),
-		newDirectoryResource(engine),
+		lifecycle.New(engine, &workspaceFileKind{directories: directories}),
+		directories,
 		lifecycle.New(engine, skillKind{}),
 		lifecycle.New(engine, &wikiSourceKind{}),
 		lifecycle.New(engine, chatKind{}),

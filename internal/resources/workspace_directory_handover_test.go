@@ -3,6 +3,7 @@ package resources_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-envai/internal/sandbox"
 )
@@ -79,4 +80,23 @@ resource "terraform_data" "later" { input = "sub" }`)
 	site.Write("main.tf", directoryBlock("docs")+strings.Replace(sub, directoryAddress, "", 1))
 	site.Apply()
 	site.wantWrites("")
+}
+
+// The plan cannot see the conflict, because the directory's workspace is not known yet.
+func TestAccSingleFileIsNotDeletedUnderADirectory(t *testing.T) {
+	t.Parallel()
+	site := directorySiteOn(t, sandbox.Options{})
+	site.Write("main.tf", `
+resource "envai_workspace_file" "a" {
+  workspace_id = local.workspace
+  path         = "/docs/a.md"
+  content      = file("docs/a.md")
+}`)
+	site.Apply()
+
+	site.Write("main.tf", strings.Replace(directoryBlock("docs"), "local.workspace", "terraform_data.later.output", 1)+`
+resource "terraform_data" "later" { input = local.workspace }`)
+	site.Sandbox.Inject(sandbox.Fault{Method: "DELETE", Path: workspaceFilesRoute, Delay: 2 * time.Second})
+	site.Apply()
+	site.wantFiles(map[string]string{"/docs/a.md": "text of a\n"})
 }

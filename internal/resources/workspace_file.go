@@ -53,6 +53,8 @@ func (f *workspaceFileModel) address() string {
 }
 
 type workspaceFileKind struct {
+	// directories knows which files a directory of this apply has adopted.
+	directories *directoryResource
 	// keptMemories holds each existing /MEMORY.md that this run has planned, by address.
 	keptMemories sync.Map
 	// firstUse records, by address, whether this apply first began to delete a file or to take it
@@ -187,8 +189,15 @@ func (k *workspaceFileKind) BeforeDelete(_ context.Context, _ *session.Session, 
 	return nil
 }
 
-func (*workspaceFileKind) Delete(ctx context.Context, s *session.Session, file *workspaceFileModel) error {
-	err := s.Client.DeleteFile(ctx, file.WorkspaceID.ValueString(), file.Path.ValueString(), false)
+func (k *workspaceFileKind) Delete(ctx context.Context, s *session.Session, file *workspaceFileModel) error {
+	var sent bool
+	err := k.directories.run().handover.UnlessKept(file.address(), func() error {
+		sent = true
+		return s.Client.DeleteFile(ctx, file.WorkspaceID.ValueString(), file.Path.ValueString(), false)
+	})
+	if !sent {
+		return lifecycle.LeftBehindError("A directory has just adopted it.")
+	}
 	if file.isMemory() && isBlocked(err) {
 		return lifecycle.LeftBehindError("This server does not let a workspace's memory be deleted.")
 	}

@@ -24,8 +24,8 @@ import (
 
 var _ ephemeral.EphemeralResourceWithClose = ephemeralAPIKey{}
 
-// mintedKey is the private state key under which Open saves the API key's id for Close.
-const mintedKey = "id"
+// privateKeyID is the private state key under which Open saves the API key's id for Close.
+const privateKeyID = "id"
 
 type ephemeralAPIKey struct {
 	handle *session.Handle
@@ -103,7 +103,7 @@ func (e ephemeralAPIKey) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		return
 	}
 	if model.ExpiresIn.IsNull() {
-		model.ExpiresIn = types.StringValue(shortestWindow(ctx, s))
+		model.ExpiresIn = types.StringValue(shortestKeyLifetime(ctx, s))
 	}
 
 	fields := model.Fields(model.ExpiresIn.ValueString())
@@ -121,10 +121,10 @@ func (e ephemeralAPIKey) Open(ctx context.Context, req ephemeral.OpenRequest, re
 	minted.Name = model.Name               // Terraform requires arguments to be returned as configured.
 	model.APIKey, model.Token = minted, types.StringValue(key.Token)
 	resp.Diagnostics.Append(resp.Result.Set(ctx, &model)...)
-	resp.Diagnostics.Append(resp.Private.SetKey(ctx, mintedKey, fmt.Appendf(nil, "%q", key.ID))...)
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, privateKeyID, fmt.Appendf(nil, "%q", key.ID))...)
 }
 
-func shortestWindow(ctx context.Context, s *session.Session) string {
+func shortestKeyLifetime(ctx context.Context, s *session.Session) string {
 	if generation, _ := s.Client.Generation(ctx); generation == envaiclient.Current {
 		return "1h"
 	}
@@ -132,7 +132,7 @@ func shortestWindow(ctx context.Context, s *session.Session) string {
 }
 
 func (e ephemeralAPIKey) Close(ctx context.Context, req ephemeral.CloseRequest, resp *ephemeral.CloseResponse) {
-	saved, diags := req.Private.GetKey(ctx, mintedKey)
+	saved, diags := req.Private.GetKey(ctx, privateKeyID)
 	resp.Diagnostics.Append(diags...)
 	if resp.Diagnostics.HasError() {
 		return

@@ -60,7 +60,7 @@ func runChatTurn(ctx context.Context, h *session.Handle, config chatTurnConfig, 
 			report.ChatID, request.WorkspaceID, report.LeftBehind))
 	}
 	if err != nil {
-		diags.AddError(summarize(ctx, report, err), printable(envaiclient.Explain(err)+locate(report)))
+		diags.AddError(failureSummary(ctx, report, err), printable(envaiclient.Explain(err)+describeChatAndTurn(report)))
 	}
 	return report
 }
@@ -88,8 +88,8 @@ func describeToolFailures(calls []chatturn.ToolCall) string {
 	return strings.Join(descriptions, "\n")
 }
 
-func summarize(ctx context.Context, report chatturn.Report, err error) string {
-	if _, missed := errors.AsType[missedError](err); missed {
+func failureSummary(ctx context.Context, report chatturn.Report, err error) string {
+	if _, missed := errors.AsType[unmetExpectationsError](err); missed {
 		return "The answer is not as expected"
 	}
 	if ctx.Err() != nil {
@@ -101,7 +101,7 @@ func summarize(ctx context.Context, report chatturn.Report, err error) string {
 	return "The chat turn did not complete"
 }
 
-func locate(report chatturn.Report) string {
+func describeChatAndTurn(report chatturn.Report) string {
 	switch {
 	case report.ChatID == "":
 		return ""

@@ -106,15 +106,15 @@ func readExpect(ctx context.Context, argument types.Dynamic) ([]expectation, err
 	return expectations, r.err()
 }
 
-// missedError lists every expectation that a completed turn did not meet.
-type missedError []string
+// unmetExpectationsError lists every expectation that a completed turn did not meet.
+type unmetExpectationsError []string
 
 // Error has a heading, because Terraform puts an action's first line after its summary.
-func (e missedError) Error() string { return "Missed:\n  - " + strings.Join(e, "\n  - ") }
+func (e unmetExpectationsError) Error() string { return "Missed:\n  - " + strings.Join(e, "\n  - ") }
 
-// checkExpectations returns a missedError unless each one passes. One that could not be checked is missed.
+// checkExpectations returns a unmetExpectationsError unless each one passes. One that could not be checked is missed.
 func checkExpectations(ctx context.Context, expectations []expectation, turn assertion.Turn, redact func(string) string) error {
-	var missed missedError
+	var missed unmetExpectationsError
 	for _, expected := range expectations {
 		if verdict := expected.Check(ctx, turn); verdict.Outcome != assertion.Pass {
 			missed = append(missed, expected.key+": "+plaintext.Line(redact(verdict.Reason), maxReasonLength))

@@ -16,25 +16,25 @@ var agents = kind[envaiclient.Agent, models.Agent]{
 	noun:     "agent",
 	id:       rules.AgentID,
 	attributes: attributes{
-		"id":                     text(descriptions.AgentID),
-		"name":                   prose(descriptions.AgentName),
-		"mode":                   text(descriptions.AgentMode),
-		"system_prompt":          prose(descriptions.AgentSystemPrompt),
-		"description":            prose(descriptions.AgentDescription),
-		"model":                  prose(descriptions.AgentModel),
+		"id":                     computedString(descriptions.AgentID),
+		"name":                   computedText(descriptions.AgentName),
+		"mode":                   computedString(descriptions.AgentMode),
+		"system_prompt":          computedText(descriptions.AgentSystemPrompt),
+		"description":            computedText(descriptions.AgentDescription),
+		"model":                  computedText(descriptions.AgentModel),
 		"tools_enabled":          toolNames(descriptions.AgentTools),
 		"external_tools_enabled": toolNames(descriptions.AgentExternalTools),
-		"permissions":            jsonText(descriptions.AgentPermissions),
-		"config":                 jsonText(descriptions.AgentConfig),
-		"can_write_knowledge":    boolean(descriptions.AgentCanWriteKnowledge),
-		"can_write_skills":       boolean(descriptions.AgentCanWriteSkills),
+		"permissions":            computedJSON(descriptions.AgentPermissions),
+		"config":                 computedJSON(descriptions.AgentConfig),
+		"can_write_knowledge":    computedBool(descriptions.AgentCanWriteKnowledge),
+		"can_write_skills":       computedBool(descriptions.AgentCanWriteSkills),
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.Agent] { return i.Agents },
 	model:      models.FromAgent,
 }
 
 func toolNames(description string) schema.SetAttribute {
-	attribute := textSet(description)
+	attribute := computedStringSet(description)
 	attribute.CustomType = values.NameSetType
 	return attribute
 }

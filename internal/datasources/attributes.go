@@ -28,50 +28,50 @@ func workspaceID() schema.StringAttribute {
 
 // The helpers below return computed attributes.
 
-func text(description string) schema.StringAttribute {
+func computedString(description string) schema.StringAttribute {
 	return schema.StringAttribute{Computed: true, MarkdownDescription: description}
 }
 
-func texts(description string) schema.ListAttribute {
+func computedStringList(description string) schema.ListAttribute {
 	return schema.ListAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: description}
 }
 
-func textSet(description string) schema.SetAttribute {
+func computedStringSet(description string) schema.SetAttribute {
 	return schema.SetAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: description}
 }
 
-func prose(description string) schema.StringAttribute {
+func computedText(description string) schema.StringAttribute {
 	return schema.StringAttribute{Computed: true, CustomType: values.TextType{}, MarkdownDescription: description}
 }
 
-func document(description string) schema.StringAttribute {
+func computedDocument(description string) schema.StringAttribute {
 	return schema.StringAttribute{Computed: true, CustomType: values.DocumentType{}, MarkdownDescription: description}
 }
 
-func jsonText(description string) schema.StringAttribute {
+func computedJSON(description string) schema.StringAttribute {
 	return schema.StringAttribute{Computed: true, CustomType: values.JSONType{}, MarkdownDescription: description}
 }
 
-func instant(description string) schema.StringAttribute {
+func computedTime(description string) schema.StringAttribute {
 	return schema.StringAttribute{Computed: true, CustomType: timetypes.RFC3339Type{}, MarkdownDescription: description}
 }
 
-func integer(description string) schema.Int64Attribute {
+func computedInt(description string) schema.Int64Attribute {
 	return schema.Int64Attribute{Computed: true, MarkdownDescription: description}
 }
 
-func boolean(description string) schema.BoolAttribute {
+func computedBool(description string) schema.BoolAttribute {
 	return schema.BoolAttribute{Computed: true, MarkdownDescription: description}
 }
 
-func objects(description string, fields attributes) schema.ListNestedAttribute {
+func computedObjects(description string, fields attributes) schema.ListNestedAttribute {
 	return schema.ListNestedAttribute{
 		Computed: true, MarkdownDescription: description, NestedObject: schema.NestedAttributeObject{Attributes: fields},
 	}
 }
 
-// each converts a slice. Its result is never nil, which would be null in state.
-func each[From, To any](from []From, convert func(From) To) []To {
+// mapSlice converts a slice. Its result is never nil, which would be null in state.
+func mapSlice[From, To any](from []From, convert func(From) To) []To {
 	to := make([]To, len(from))
 	for i, item := range from {
 		to[i] = convert(item)

@@ -27,17 +27,17 @@ func capabilities(h *session.Handle) datasource.DataSource {
 		name:        "capabilities",
 		description: "What the server supports, for a configuration that must work with more than one server.",
 		attributes: attributes{
-			"generation": text("Which API the server has: `current`, or `65-operation` for the older API (without projects). " +
+			"generation": computedString("Which API the server has: `current`, or `65-operation` for the older API (without projects). " +
 				"Both report version 3, but only `current` has projects, skills, usage reports, and workspace and chat deletion."),
-			"protocol_version": integer("The version of the event protocol."),
-			"contract_version": integer("The version of the HTTP contract."),
+			"protocol_version": computedInt("The version of the event protocol."),
+			"contract_version": computedInt("The version of the HTTP contract."),
 			"supported_contract_versions": schema.ListAttribute{
 				Computed: true, ElementType: types.Int64Type, MarkdownDescription: "Every contract version that the server answers.",
 			},
-			"features":    texts("Optional features, such as `client_tools` and `wiki_original_sources`."),
-			"families":    texts("The families of events, such as `turn` and `agent`."),
-			"event_types": texts("The event types that the server advertises. It may send others."),
-			"tool_kinds":  texts("The kinds of tools, such as `client` and `server`."),
+			"features":    computedStringList("Optional features, such as `client_tools` and `wiki_original_sources`."),
+			"families":    computedStringList("The families of events, such as `turn` and `agent`."),
+			"event_types": computedStringList("The event types that the server advertises. It may send others."),
+			"tool_kinds":  computedStringList("The kinds of tools, such as `client` and `server`."),
 		},
 		subject: func(capabilitiesModel) string { return "the server's capabilities" },
 		read:    readCapabilities,

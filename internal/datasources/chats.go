@@ -30,10 +30,10 @@ func chats(h *session.Handle) datasource.DataSource {
 		description: "Lists the chats of a workspace. To import one as an `envai_chat`, join the workspace's id and the chat's id with a colon.",
 		attributes: attributes{
 			"workspace_id": workspaceID(),
-			"chats": objects("The chats, sorted by id, which puts the oldest first.", attributes{
-				"id":      text(descriptions.ChatID),
-				"team_id": text(descriptions.ChatTeamID),
-				"title":   text("The title that the team gave the chat, or an empty string."),
+			"chats": computedObjects("The chats, sorted by id, which puts the oldest first.", attributes{
+				"id":      computedString(descriptions.ChatID),
+				"team_id": computedString(descriptions.ChatTeamID),
+				"title":   computedString("The title that the team gave the chat, or an empty string."),
 			}),
 		},
 		subject: func(config chatsModel) string { return "the chats of workspace " + config.WorkspaceID },
@@ -43,7 +43,7 @@ func chats(h *session.Handle) datasource.DataSource {
 
 func readChats(ctx context.Context, s *session.Session, model *chatsModel) error {
 	found, err := s.Client.ListChats(ctx, model.WorkspaceID)
-	model.Chats = each(found, func(chat envaiclient.Chat) listedChat {
+	model.Chats = mapSlice(found, func(chat envaiclient.Chat) listedChat {
 		return listedChat{ID: chat.ID, TeamID: chat.TeamID, Title: chat.Title}
 	})
 	slices.SortFunc(model.Chats, func(a, b listedChat) int { return strings.Compare(a.ID, b.ID) })

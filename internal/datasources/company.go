@@ -25,9 +25,9 @@ func newCompany(company envaiclient.Company) companyModel {
 
 func companyAttributes() attributes {
 	return attributes{
-		"id":   text("The company's id."),
-		"name": text("The company's name. Two companies may share one."),
-		"role": text("The signed-in person's role: `user` or `admin`. Null if the server does not say."),
+		"id":   computedString("The company's id."),
+		"name": computedString("The company's name. Two companies may share one."),
+		"role": computedString("The signed-in person's role: `user` or `admin`. Null if the server does not say."),
 	}
 }
 
@@ -58,14 +58,14 @@ func companies(h *session.Handle) datasource.DataSource {
 		handle:      h,
 		name:        "companies",
 		description: "Lists every company that the signed-in person can see." + needsLogin,
-		attributes:  attributes{"companies": objects("The companies, ordered by name.", companyAttributes())},
+		attributes:  attributes{"companies": computedObjects("The companies, ordered by name.", companyAttributes())},
 		subject:     func(companiesModel) string { return "the companies" },
 		read: func(ctx context.Context, s *session.Session, model *companiesModel) error {
 			all, err := s.Client.ListCompanies(ctx)
 			slices.SortFunc(all, func(a, b envaiclient.Company) int {
 				return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 			})
-			model.Companies = each(all, newCompany)
+			model.Companies = mapSlice(all, newCompany)
 			return err
 		},
 	}

@@ -32,11 +32,11 @@ func companyMembers(h *session.Handle) datasource.DataSource {
 		description: "Lists the members of a company. People who are only invited are not members yet." + needsAdmin,
 		attributes: attributes{
 			"company_id": companyID(),
-			"members": objects("The members, ordered by email address.", attributes{
-				"user_id": text(descriptions.MemberUserID),
-				"name":    text("The member's name, or empty if the server does not give it."),
-				"email":   text(descriptions.MemberEmail + " It is empty if the server does not give it."),
-				"role":    text(descriptions.MemberRole),
+			"members": computedObjects("The members, ordered by email address.", attributes{
+				"user_id": computedString(descriptions.MemberUserID),
+				"name":    computedString("The member's name, or empty if the server does not give it."),
+				"email":   computedString(descriptions.MemberEmail + " It is empty if the server does not give it."),
+				"role":    computedString(descriptions.MemberRole),
 			}),
 		},
 		subject: func(config companyMembersModel) string { return "the members of company " + config.CompanyID },
@@ -46,7 +46,7 @@ func companyMembers(h *session.Handle) datasource.DataSource {
 
 func readCompanyMembers(ctx context.Context, s *session.Session, model *companyMembersModel) error {
 	members, err := s.Client.ListCompanyMembers(ctx, model.CompanyID)
-	model.Members = each(members, func(member envaiclient.Member) companyMember { return companyMember(member) })
+	model.Members = mapSlice(members, func(member envaiclient.Member) companyMember { return companyMember(member) })
 	slices.SortFunc(model.Members, func(a, b companyMember) int {
 		return cmp.Or(cmp.Compare(a.Email, b.Email), cmp.Compare(a.UserID, b.UserID))
 	})

@@ -16,10 +16,10 @@ import (
 
 func projectAttributes() attributes {
 	return attributes{
-		"id":          text(descriptions.ProjectID),
-		"company_id":  text(descriptions.ProjectCompanyID),
-		"name":        prose(descriptions.ProjectName),
-		"description": prose(descriptions.ProjectDescription),
+		"id":          computedString(descriptions.ProjectID),
+		"company_id":  computedString(descriptions.ProjectCompanyID),
+		"name":        computedText(descriptions.ProjectName),
+		"description": computedText(descriptions.ProjectDescription),
 	}
 }
 
@@ -65,7 +65,7 @@ func allProjects(h *session.Handle) datasource.DataSource {
 		description: "Lists the projects of a company. An admin sees them all, and a user sees those that they are assigned to." + needsLogin,
 		attributes: attributes{
 			"company_id": companyID(),
-			"projects":   objects("The projects, ordered by name.", projectAttributes()),
+			"projects":   computedObjects("The projects, ordered by name.", projectAttributes()),
 		},
 		subject: func(config projectsModel) string { return "the projects of company " + config.CompanyID },
 		read: func(ctx context.Context, s *session.Session, model *projectsModel) error {
@@ -73,7 +73,7 @@ func allProjects(h *session.Handle) datasource.DataSource {
 			slices.SortFunc(all, func(a, b envaiclient.Project) int {
 				return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 			})
-			model.Projects = each(all, models.FromProject)
+			model.Projects = mapSlice(all, models.FromProject)
 			return inventory.ExplainAdminRefusal(err)
 		},
 	}

@@ -65,19 +65,19 @@ func completions(h *session.Handle) datasource.DataSource {
 				MarkdownDescription: "Only this many of the newest turns. Default: all.",
 				Validators:          []validator.Int64{int64validator.AtLeast(1)},
 			},
-			"completions": objects("The turns, newest first.", attributes{
-				"id":                 text("The turn's id."),
-				"team_id":            text("The team that answered."),
-				"api_key_id":         text("The key that started the turn, or empty."),
-				"status":             text("`running`, `succeeded`, `failed` or `canceled`."),
-				"finish_reason":      text("`stop`, `error` or `canceled`; empty while the turn runs."),
-				"orchestrator_model": text("The model that the orchestrator used, or empty."),
-				"subagent_models":    texts("The models that members used."),
-				"started_at":         instant("When the turn started (RFC 3339)."),
-				"finished_at":        instant("When the turn ended (RFC 3339), or null."),
-				"duration_ms":        integer("How long the turn took in milliseconds, or null."),
-				"input_tokens":       integer("The tokens that all agents read, or null if unknown."),
-				"output_tokens":      integer("The tokens that all agents wrote, or null if unknown."),
+			"completions": computedObjects("The turns, newest first.", attributes{
+				"id":                 computedString("The turn's id."),
+				"team_id":            computedString("The team that answered."),
+				"api_key_id":         computedString("The key that started the turn, or empty."),
+				"status":             computedString("`running`, `succeeded`, `failed` or `canceled`."),
+				"finish_reason":      computedString("`stop`, `error` or `canceled`; empty while the turn runs."),
+				"orchestrator_model": computedString("The model that the orchestrator used, or empty."),
+				"subagent_models":    computedStringList("The models that members used."),
+				"started_at":         computedTime("When the turn started (RFC 3339)."),
+				"finished_at":        computedTime("When the turn ended (RFC 3339), or null."),
+				"duration_ms":        computedInt("How long the turn took in milliseconds, or null."),
+				"input_tokens":       computedInt("The tokens that all agents read, or null if unknown."),
+				"output_tokens":      computedInt("The tokens that all agents wrote, or null if unknown."),
 				"cost_usd": schema.Float64Attribute{
 					Computed:            true,
 					MarkdownDescription: "What the models cost in US dollars. An unknown cost is null, never 0, and may settle later.",
@@ -97,7 +97,7 @@ func readCompletions(ctx context.Context, s *session.Session, model *completions
 		StartedTo:         model.StartedTo.ValueString(),
 		Limit:             int(model.Limit.ValueInt64()),
 	})
-	model.Completions = each(found, newCompletion)
+	model.Completions = mapSlice(found, newCompletion)
 	return err
 }
 

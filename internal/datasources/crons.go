@@ -48,23 +48,23 @@ func crons(h *session.Handle) datasource.DataSource {
 		attributes: attributes{
 			"workspace_id": workspaceID(),
 			"status":       optional("Only crons that are `active`, or `completed`.", stringvalidator.OneOf(envaiclient.CronActive, "completed")),
-			"crons": objects("The crons, oldest first.", attributes{
-				"id":               text("The cron's id."),
-				"origin_chat_id":   text("The chat in which it was made."),
-				"team_id":          text("The team that runs it."),
-				"status":           text("`active` or `completed`."),
-				"prompt":           text("The message that it sends. Empty once the cron has ended."),
-				"target_mode":      text("`same_chat`, or `new_chat` for a new chat on each run."),
-				"interval_minutes": integer("The minutes between runs. Null for a daily cron."),
-				"daily_at":         text("The time of a daily cron, as `HH:MM`, or null."),
-				"timezone":         text("The time zone of `daily_at`, or null."),
-				"repeat_count":     integer("How many times it runs in all, or null."),
-				"scheduled_count":  integer("How many runs were started, failed ones too."),
-				"delivery_count":   integer("How many runs were delivered."),
-				"start_at":         instant("When it starts, or null."),
-				"until":            instant("When it ends, or null."),
-				"max_until":        instant("When the server ends it at the latest."),
-				"next_due_at":      instant("When it runs next, or null."),
+			"crons": computedObjects("The crons, oldest first.", attributes{
+				"id":               computedString("The cron's id."),
+				"origin_chat_id":   computedString("The chat in which it was made."),
+				"team_id":          computedString("The team that runs it."),
+				"status":           computedString("`active` or `completed`."),
+				"prompt":           computedString("The message that it sends. Empty once the cron has ended."),
+				"target_mode":      computedString("`same_chat`, or `new_chat` for a new chat on each run."),
+				"interval_minutes": computedInt("The minutes between runs. Null for a daily cron."),
+				"daily_at":         computedString("The time of a daily cron, as `HH:MM`, or null."),
+				"timezone":         computedString("The time zone of `daily_at`, or null."),
+				"repeat_count":     computedInt("How many times it runs in all, or null."),
+				"scheduled_count":  computedInt("How many runs were started, failed ones too."),
+				"delivery_count":   computedInt("How many runs were delivered."),
+				"start_at":         computedTime("When it starts, or null."),
+				"until":            computedTime("When it ends, or null."),
+				"max_until":        computedTime("When the server ends it at the latest."),
+				"next_due_at":      computedTime("When it runs next, or null."),
 			}),
 		},
 		subject: func(config cronsModel) string { return "the crons of workspace " + config.WorkspaceID },
@@ -74,7 +74,7 @@ func crons(h *session.Handle) datasource.DataSource {
 
 func readCrons(ctx context.Context, s *session.Session, model *cronsModel) error {
 	all, err := s.Client.ListCrons(ctx, model.WorkspaceID, envaiclient.CronFilter{Status: model.Status.ValueString()})
-	model.Crons = each(all, newCron)
+	model.Crons = mapSlice(all, newCron)
 	return err
 }
 

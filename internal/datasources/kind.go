@@ -121,12 +121,12 @@ func (l listing[T, M]) Metadata(_ context.Context, req datasource.MetadataReques
 
 func (l listing[T, M]) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	items := maps.Clone(l.attributes)
-	items["project_id"] = text(fmt.Sprintf("The project that the %s is in.", l.noun))
+	items["project_id"] = computedString(fmt.Sprintf("The project that the %s is in.", l.noun))
 	resp.Schema = schema.Schema{
 		MarkdownDescription: fmt.Sprintf("Lists every %s of a project, whether Terraform manages it or not.%s", l.noun, l.note),
 		Attributes: attributes{
 			"project_id": projectIDArgument(),
-			l.plural():   objects(fmt.Sprintf("The %ss, ordered by name.", l.noun), items),
+			l.plural():   computedObjects(fmt.Sprintf("The %ss, ordered by name.", l.noun), items),
 		},
 	}
 }
@@ -141,7 +141,7 @@ func (l listing[T, M]) Read(ctx context.Context, req datasource.ReadRequest, res
 			all = slices.DeleteFunc(all, l.omit)
 		}
 		project, err := s.ProjectID(ctx)
-		listed := each(all, l.model)
+		listed := mapSlice(all, l.model)
 		for i := range listed {
 			values.Set(&listed[i], "project_id", project)
 		}

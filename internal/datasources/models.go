@@ -41,20 +41,20 @@ func modelCatalog(h *session.Handle) datasource.DataSource {
 		name:        "models",
 		description: "The language models that an agent may use.",
 		attributes: attributes{
-			"default_orchestrator_model": text("The model of a `primary` agent that sets no `model`."),
-			"default_subagent_model":     text("The model of a `subagent` that sets no `model`."),
-			"models": objects("The models, by id. A model whose `sunset_at` has passed is not listed.", attributes{
-				"id":                    text("What an agent's `model` takes, such as `anthropic/claude-sonnet-4-5`."),
-				"owned_by":              text("The model's vendor."),
-				"display_name":          text("The model's name, or empty."),
-				"description":           text("What the model is, or empty."),
-				"deprecated":            boolean("Whether the model is deprecated and will be removed."),
-				"sunset_at":             instant("When the model stops being accepted (RFC 3339), or null."),
-				"selectable":            boolean("Whether the server recommends it for new agents, or null if it does not say."),
-				"context_length":        integer("The context window in tokens, or null."),
-				"max_completion_tokens": integer("The longest answer in tokens, or null."),
-				"supported_parameters":  texts("The parameters that the model takes, such as `temperature`."),
-				"pricing":               text("The vendor's prices, as JSON."),
+			"default_orchestrator_model": computedString("The model of a `primary` agent that sets no `model`."),
+			"default_subagent_model":     computedString("The model of a `subagent` that sets no `model`."),
+			"models": computedObjects("The models, by id. A model whose `sunset_at` has passed is not listed.", attributes{
+				"id":                    computedString("What an agent's `model` takes, such as `anthropic/claude-sonnet-4-5`."),
+				"owned_by":              computedString("The model's vendor."),
+				"display_name":          computedString("The model's name, or empty."),
+				"description":           computedString("What the model is, or empty."),
+				"deprecated":            computedBool("Whether the model is deprecated and will be removed."),
+				"sunset_at":             computedTime("When the model stops being accepted (RFC 3339), or null."),
+				"selectable":            computedBool("Whether the server recommends it for new agents, or null if it does not say."),
+				"context_length":        computedInt("The context window in tokens, or null."),
+				"max_completion_tokens": computedInt("The longest answer in tokens, or null."),
+				"supported_parameters":  computedStringList("The parameters that the model takes, such as `temperature`."),
+				"pricing":               computedString("The vendor's prices, as JSON."),
 			}),
 		},
 		subject: func(catalogModel) string { return "the model catalog" },
@@ -71,7 +71,7 @@ func readCatalog(ctx context.Context, s *session.Session, model *catalogModel) e
 	found := slices.DeleteFunc(slices.Clone(catalog.Models), func(m envaiclient.Model) bool { return m.Type == "team" })
 	slices.SortFunc(found, func(a, b envaiclient.Model) int { return strings.Compare(a.ID, b.ID) })
 	*model = catalogModel{
-		Models:                   each(found, newLanguageModel),
+		Models:                   mapSlice(found, newLanguageModel),
 		DefaultOrchestratorModel: types.StringValue(catalog.Defaults.Orchestrator),
 		DefaultSubagentModel:     types.StringValue(catalog.Defaults.Subagent),
 	}

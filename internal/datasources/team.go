@@ -13,13 +13,13 @@ var teams = kind[envaiclient.Team, models.Team]{
 	noun:     "team",
 	id:       rules.TeamID,
 	attributes: attributes{
-		"id":              text(descriptions.TeamID),
-		"name":            prose(descriptions.TeamName),
-		"description":     prose(descriptions.TeamDescription),
-		"orchestrator_id": text(descriptions.TeamOrchestrator),
-		"members": objects(descriptions.TeamMembers, attributes{
-			"agent_id": text(descriptions.TeamMemberAgentID),
-			"role":     prose(descriptions.TeamMemberRole),
+		"id":              computedString(descriptions.TeamID),
+		"name":            computedText(descriptions.TeamName),
+		"description":     computedText(descriptions.TeamDescription),
+		"orchestrator_id": computedString(descriptions.TeamOrchestrator),
+		"members": computedObjects(descriptions.TeamMembers, attributes{
+			"agent_id": computedString(descriptions.TeamMemberAgentID),
+			"role":     computedText(descriptions.TeamMemberRole),
 		}),
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.Team] { return i.Teams },

@@ -66,11 +66,11 @@ func usage(h *session.Handle) datasource.DataSource {
 			"from":       optional(fmt.Sprintf("The first day, as `YYYY-MM-DD` in UTC. A report covers at most %d days. Default: 29 days before `to`.", maxUsageDays)),
 			"to":         optional("The last day, as `YYYY-MM-DD` in UTC. Default: today."),
 			"api_key_id": optional("Only what this key spent.", validators.IDOf("envai_api_key", rules.APIKeyID)),
-			"days": objects("The days, oldest first. The server may leave out days with no usage.", withSpending(attributes{
-				"date":                       text("The day, as `YYYY-MM-DD`."),
-				"by_api_key":                 objects("Each key's share of the day.", withSpending(attributes{"api_key_id": text("The key's id.")})),
-				"media_totals":               amounts("The known cost of media, by currency. The API does not say whether `totals` includes it."),
-				"unknown_media_observations": integer("The media jobs whose cost is unknown."),
+			"days": computedObjects("The days, oldest first. The server may leave out days with no usage.", withSpending(attributes{
+				"date":                       computedString("The day, as `YYYY-MM-DD`."),
+				"by_api_key":                 computedObjects("Each key's share of the day.", withSpending(attributes{"api_key_id": computedString("The key's id.")})),
+				"media_totals":               computedAmounts("The known cost of media, by currency. The API does not say whether `totals` includes it."),
+				"unknown_media_observations": computedInt("The media jobs whose cost is unknown."),
 			})),
 		},
 		subject: func(usageModel) string { return "the project's usage" },
@@ -78,17 +78,17 @@ func usage(h *session.Handle) datasource.DataSource {
 	}}
 }
 
-func amounts(description string) schema.MapAttribute {
+func computedAmounts(description string) schema.MapAttribute {
 	return schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: description}
 }
 
 func withSpending(own attributes) attributes {
 	maps.Copy(own, attributes{
-		"totals":                    amounts("The known cost by currency, as exact decimals, such as `{ USD = \"0.42\" }`."),
-		"completion_count":          integer("The number of turns."),
-		"invocation_count":          integer("The number of model calls."),
-		"unknown_invocations":       integer("The calls whose cost is unknown. Unless this is 0, `totals` is only a lower bound."),
-		"not_submitted_invocations": integer("The calls that never reached a model."),
+		"totals":                    computedAmounts("The known cost by currency, as exact decimals, such as `{ USD = \"0.42\" }`."),
+		"completion_count":          computedInt("The number of turns."),
+		"invocation_count":          computedInt("The number of model calls."),
+		"unknown_invocations":       computedInt("The calls whose cost is unknown. Unless this is 0, `totals` is only a lower bound."),
+		"not_submitted_invocations": computedInt("The calls that never reached a model."),
 	})
 	return own
 }
@@ -119,12 +119,12 @@ func readUsage(ctx context.Context, s *session.Session, model *usageModel) error
 		From: model.From.ValueString(), To: model.To.ValueString(), APIKeyID: model.APIKeyID.ValueString(),
 	})
 	slices.SortFunc(days, func(a, b envaiclient.UsageDay) int { return strings.Compare(a.Date, b.Date) })
-	model.Days = each(days, newUsageDay)
+	model.Days = mapSlice(days, newUsageDay)
 	return err
 }
 
 func newUsageDay(day envaiclient.UsageDay) usageDay {
-	keys := each(day.ByAPIKey, func(key envaiclient.KeyUsage) keyUsage { return keyUsage{newSpending(key.Spending), key.APIKeyID} })
+	keys := mapSlice(day.ByAPIKey, func(key envaiclient.KeyUsage) keyUsage { return keyUsage{newSpending(key.Spending), key.APIKeyID} })
 	slices.SortFunc(keys, func(a, b keyUsage) int { return strings.Compare(a.APIKeyID, b.APIKeyID) })
 	return usageDay{
 		spending:                 newSpending(day.Spending),

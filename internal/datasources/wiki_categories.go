@@ -29,11 +29,11 @@ func wikiCategories(h *session.Handle) datasource.DataSource {
 		description: "The categories into which indexing has sorted a workspace's wiki.",
 		attributes: attributes{
 			"workspace_id":     workspaceID(),
-			"catalog_revision": integer("A number that changes whenever the wiki's catalog does."),
-			"categories": objects("The categories, in the server's order.", attributes{
-				"id":          text("The category's id."),
-				"name":        text("The category's name."),
-				"description": text("What belongs in the category."),
+			"catalog_revision": computedInt("A number that changes whenever the wiki's catalog does."),
+			"categories": computedObjects("The categories, in the server's order.", attributes{
+				"id":          computedString("The category's id."),
+				"name":        computedString("The category's name."),
+				"description": computedString("What belongs in the category."),
 			}),
 		},
 		subject: func(config wikiCategoriesModel) string {
@@ -46,6 +46,6 @@ func wikiCategories(h *session.Handle) datasource.DataSource {
 func readWikiCategories(ctx context.Context, s *session.Session, model *wikiCategoriesModel) error {
 	catalog, err := s.Client.ListWikiCategories(ctx, model.WorkspaceID)
 	model.CatalogRevision = types.Int64Value(catalog.Revision)
-	model.Categories = each(catalog.Categories, func(c envaiclient.WikiCategory) wikiCategory { return wikiCategory(c) })
+	model.Categories = mapSlice(catalog.Categories, func(c envaiclient.WikiCategory) wikiCategory { return wikiCategory(c) })
 	return err
 }

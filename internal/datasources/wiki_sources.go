@@ -34,12 +34,12 @@ func wikiSources(h *session.Handle) datasource.DataSource {
 			"Some servers, and all with the older API, show a source only after a sync has indexed it.",
 		attributes: attributes{
 			"workspace_id": workspaceID(),
-			"sources": objects("The sources, sorted by name and then by id.", attributes{
-				"id":        text(descriptions.WikiSourceID),
-				"name":      text("The name of the file that was uploaded."),
-				"size":      integer("The size of that file in bytes."),
-				"mime_type": text("The file's media type, as the server reports it."),
-				"lifecycle": text("`uploaded` until the source is converted, `inbox` until a sync indexes it, and then `raw`."),
+			"sources": computedObjects("The sources, sorted by name and then by id.", attributes{
+				"id":        computedString(descriptions.WikiSourceID),
+				"name":      computedString("The name of the file that was uploaded."),
+				"size":      computedInt("The size of that file in bytes."),
+				"mime_type": computedString("The file's media type, as the server reports it."),
+				"lifecycle": computedString("`uploaded` until the source is converted, `inbox` until a sync indexes it, and then `raw`."),
 			}),
 		},
 		subject: func(config wikiSourcesModel) string { return "the wiki sources of workspace " + config.WorkspaceID },
@@ -49,7 +49,7 @@ func wikiSources(h *session.Handle) datasource.DataSource {
 
 func readWikiSources(ctx context.Context, s *session.Session, model *wikiSourcesModel) error {
 	found, err := s.Client.ListWikiSources(ctx, model.WorkspaceID)
-	model.Sources = each(found, func(source envaiclient.WikiSource) listedWikiSource {
+	model.Sources = mapSlice(found, func(source envaiclient.WikiSource) listedWikiSource {
 		return listedWikiSource{
 			ID: source.FileID, Name: source.OriginalName, Size: source.ByteSize, MIMEType: source.MIMEType, Lifecycle: source.Lifecycle,
 		}

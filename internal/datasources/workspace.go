@@ -13,9 +13,9 @@ var workspaces = kind[envaiclient.Workspace, models.Workspace]{
 	noun:     "workspace",
 	id:       rules.WorkspaceID,
 	attributes: attributes{
-		"id":       text(descriptions.WorkspaceID),
-		"name":     prose(descriptions.WorkspaceName),
-		"metadata": jsonText(descriptions.WorkspaceMetadata),
+		"id":       computedString(descriptions.WorkspaceID),
+		"name":     computedText(descriptions.WorkspaceName),
+		"metadata": computedJSON(descriptions.WorkspaceMetadata),
 	},
 	collection: func(i *inventory.Inventory) *inventory.Collection[envaiclient.Workspace] { return i.Workspaces },
 	model:      models.FromWorkspace,

@@ -23,7 +23,7 @@ func workspaceFile(h *session.Handle) datasource.DataSource {
 		name:        "workspace_file",
 		description: "Reads a text file from a workspace, such as one that an agent wrote. Its text is stored in state.",
 		attributes: attributes{
-			"id":           text(descriptions.FileID),
+			"id":           computedString(descriptions.FileID),
 			"workspace_id": workspaceID(),
 			"path":         required(descriptions.FilePath, validators.Check(rules.FilePath)),
 			"content":      schema.StringAttribute{Computed: true, CustomType: values.FileTextType{}, MarkdownDescription: "The file's text."},

@@ -41,13 +41,13 @@ func workspaceFiles(h *session.Handle) datasource.DataSource {
 		attributes: attributes{
 			"workspace_id": workspaceID(),
 			"path":         optional("The directory to list, with its leading slash. The default is `/`.", validators.Check(filetree.CheckDirectoryPath)),
-			"files": objects("The files, sorted by path.", attributes{
-				"id":        text("The id that imports the file as an `envai_workspace_file`."),
-				"path":      text(descriptions.FilePath),
-				"size":      integer("The file's size in bytes."),
-				"mime_type": text("The file's media type, as the server reports it."),
+			"files": computedObjects("The files, sorted by path.", attributes{
+				"id":        computedString("The id that imports the file as an `envai_workspace_file`."),
+				"path":      computedString(descriptions.FilePath),
+				"size":      computedInt("The file's size in bytes."),
+				"mime_type": computedString("The file's media type, as the server reports it."),
 			}),
-			"incomplete_directories": texts("The directories that may hold more files than the server lists."),
+			"incomplete_directories": computedStringList("The directories that may hold more files than the server lists."),
 		},
 		subject: func(config workspaceFilesModel) string { return "the files of workspace " + config.WorkspaceID },
 		read:    readWorkspaceFiles,
@@ -58,7 +58,7 @@ func workspaceFiles(h *session.Handle) datasource.DataSource {
 func readWorkspaceFiles(ctx context.Context, s *session.Session, model *workspaceFilesModel) error {
 	listing, err := filetree.Walk(ctx, s.Client, model.WorkspaceID, cmp.Or(model.Path.ValueString(), "/"), nil)
 	model.IncompleteDirectories = orEmpty(listing.Full)
-	model.Files = each(listing.Files, func(file envaiclient.FileInfo) listedFile {
+	model.Files = mapSlice(listing.Files, func(file envaiclient.FileInfo) listedFile {
 		return listedFile{ID: model.WorkspaceID + ":" + string(file.Path), Path: string(file.Path), Size: file.Size, MIMEType: file.MIMEType}
 	})
 	return err

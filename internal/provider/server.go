@@ -99,7 +99,7 @@ func (s *server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 // resource's upgrader only if the schema version has changed.
 func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	resp, err := s.frameworkServer.UpgradeResourceState(ctx, req) // This comes first, as it may be what builds the resources.
-	s.engine.NoteState(ctx, req.TypeName, req.RawState)
+	s.engine.RememberState(ctx, req.TypeName, req.RawState)
 	return resp, err
 }
 

@@ -46,12 +46,12 @@ func emailArgument() schema.StringAttribute {
 // address returns an email address as the server stores it.
 func address(email values.Email) string { return rules.NormalizeEmail(email.ValueString()) }
 
-// noteCompany passes the company in the state to the session, because the API cannot return
+// rememberCompany passes the company in the state to the session, because the API cannot return
 // the company of a deleted project. If the id does not start with projectID, the plan is
 // moving the resource to another project, and the stored company may not apply.
-func noteCompany(s *session.Session, projectID, companyID, id types.String) {
+func rememberCompany(s *session.Session, projectID, companyID, id types.String) {
 	if values.IsKnown(projectID) && values.IsKnown(companyID) && strings.HasPrefix(id.ValueString(), projectID.ValueString()) {
-		s.NoteCompany(projectID.ValueString(), companyID.ValueString())
+		s.RememberCompany(projectID.ValueString(), companyID.ValueString())
 	}
 }
 

@@ -67,7 +67,7 @@ func (agentKind) Prefetch(ctx context.Context, s *session.Session, agent *models
 }
 
 func (agentKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
-	checkModel(ctx, s, change)
+	checkModelInCatalog(ctx, s, change)
 	checkClientTools(ctx, s, change)
 }
 
@@ -128,7 +128,7 @@ func (agentKind) Delete(ctx context.Context, s *session.Session, agent *models.A
 	id := agent.ID.ValueString()
 	err := s.Client.DeleteAgent(ctx, id)
 	s.Inventory.Teams.Expire() // the server may have dropped it from its teams
-	return explainBlock(err, detachFirst, func() []string {
+	return explainBlockedDelete(err, removeReferencesAdvice, func() []string {
 		teams, _ := s.Inventory.Teams.FetchAll(ctx)
 		return describeTeamsOf(id, teams)
 	})

@@ -60,10 +60,10 @@ func (apiKeyKind) CreateOnce(ctx context.Context, s *session.Session, write life
 
 func (apiKeyKind) AbsenceIsNotDrift(*apiKeyModel) bool { return true }
 
-func (apiKeyKind) OutlivesState(key *apiKeyModel) bool { return !key.RevokeOnDestroy.ValueBool() }
+func (apiKeyKind) RemainsAfterDestroy(key *apiKeyModel) bool { return !key.RevokeOnDestroy.ValueBool() }
 
 func (apiKeyKind) IsListed(key envaiclient.APIKey) bool {
-	return key.RevokedAt == nil && !endsWithin(key.ExpiresAt, 0)
+	return key.RevokedAt == nil && !expiresWithin(key.ExpiresAt, 0)
 }
 
 func (apiKeyKind) FillImported(key envaiclient.APIKey, model *apiKeyModel) {
@@ -155,22 +155,22 @@ func (apiKeyKind) CheckWithoutLogin(ctx context.Context, s *session.Session, key
 
 func (apiKeyKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[apiKeyModel]) {
 	checkSpendLimit(ctx, s, change)
-	if change.Writes("expires_in") && change.Planned.ExpiresIn.ValueString() == "1h" && isOperations65(ctx, s) {
+	if change.Writes("expires_in") && change.Planned.ExpiresIn.ValueString() == "1h" && isOlderAPI(ctx, s) {
 		change.Diagnostics.AddAttributeError(path.Root("expires_in"), "This server has no one-hour keys",
 			`The shortest key lifetime on the older API (without projects) is "30d". Use that, or the ephemeral envai_api_key, which is revoked after the run.`)
 	}
 }
 
 func (apiKeyKind) CheckReplacement(ctx context.Context, s *session.Session, old *apiKeyModel, change *lifecycle.Change[apiKeyModel]) {
-	protectHandSetLimit(ctx, s, old, change)
-	warnIfLeftWorking(s, old, change.Diagnostics)
+	protectUnmanagedLimit(ctx, s, old, change)
+	warnIfNotRevoked(s, old, change.Diagnostics)
 }
 
 func (apiKeyKind) CheckDelete(_ context.Context, s *session.Session, change *lifecycle.Change[apiKeyModel]) {
-	warnIfLeftWorking(s, change.Prior, change.Diagnostics)
+	warnIfNotRevoked(s, change.Prior, change.Diagnostics)
 }
 
-func warnIfLeftWorking(s *session.Session, key *apiKeyModel, diags *diag.Diagnostics) {
+func warnIfNotRevoked(s *session.Session, key *apiKeyModel, diags *diag.Diagnostics) {
 	if reason := whyNotRevoked(s, key); reason != "" && !hasExpired(key) {
 		diags.AddWarning(fmt.Sprintf("This plan leaves API key %q working", key.Name.Clean()),
 			fmt.Sprintf("Terraform will forget the key %s without revoking it. %s "+

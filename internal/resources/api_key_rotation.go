@@ -17,8 +17,8 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// parseMargin parses rotate_before, which is a number of days such as "7d", or a Go duration.
-func parseMargin(text string) (margin time.Duration, ok bool) {
+// parseRotateBefore parses rotate_before, which is a number of days such as "7d", or a Go duration.
+func parseRotateBefore(text string) (margin time.Duration, ok bool) {
 	if days, inDays := strings.CutSuffix(text, "d"); inDays {
 		count, err := strconv.ParseUint(days, 10, 16)
 		return time.Duration(count) * 24 * time.Hour, err == nil
@@ -28,7 +28,7 @@ func parseMargin(text string) (margin time.Duration, ok bool) {
 }
 
 func validateRotation(key *apiKeyModel, diags *diag.Diagnostics) {
-	margin, ok := parseMargin(key.RotateBefore.ValueString())
+	margin, ok := parseRotateBefore(key.RotateBefore.ValueString())
 	if !ok {
 		diags.AddAttributeError(path.Root("rotate_before"), "Invalid rotate_before", `Give a duration, such as "7d" or "12h".`)
 		return
@@ -66,10 +66,10 @@ func rotateWhenDue(change *lifecycle.Change[apiKeyModel]) {
 	if rotateBefore.IsUnknown() {
 		rotateBefore = change.Prior.RotateBefore
 	}
-	margin, _ := parseMargin(rotateBefore.ValueString())
+	margin, _ := parseRotateBefore(rotateBefore.ValueString())
 	// Terraform destroys the old key with the settings in its state, not those in the
 	// configuration.
-	wouldRevoke := change.Prior.RevokeOnDestroy.ValueBool() && !endsWithin(&expiry, 0) &&
+	wouldRevoke := change.Prior.RevokeOnDestroy.ValueBool() && !expiresWithin(&expiry, 0) &&
 		change.Planned.RevokeOnDestroy.Equal(types.BoolValue(false))
 
 	switch at := path.Root("revoke_on_destroy"); {
@@ -77,7 +77,7 @@ func rotateWhenDue(change *lifecycle.Change[apiKeyModel]) {
 		change.Diagnostics.AddAttributeError(at, "Replacing the key now would revoke it",
 			"Terraform destroys a key with the settings that it last applied. "+
 				"Apply revoke_on_destroy = false first, and then the change that replaces the key.")
-	case !endsWithin(&expiry, margin), change.MayBeReplanDuringApply():
+	case !expiresWithin(&expiry, margin), change.MayBeReplanDuringApply():
 	case wouldRevoke:
 		change.Diagnostics.AddAttributeWarning(at, "The key is due, and the next plan replaces it",
 			"This plan only saves revoke_on_destroy = false, so that the old key is not revoked.")
@@ -89,9 +89,9 @@ func rotateWhenDue(change *lifecycle.Change[apiKeyModel]) {
 
 func hasExpired(key *apiKeyModel) bool {
 	expiry, problems := key.ExpiresAt.ValueRFC3339Time()
-	return !problems.HasError() && endsWithin(&expiry, 0)
+	return !problems.HasError() && expiresWithin(&expiry, 0)
 }
 
-func endsWithin(expiry *time.Time, margin time.Duration) bool {
+func expiresWithin(expiry *time.Time, margin time.Duration) bool {
 	return expiry != nil && time.Until(*expiry) <= margin
 }

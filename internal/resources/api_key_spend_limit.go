@@ -23,21 +23,21 @@ var spendLimitPath = path.Root("spend_limit")
 
 func spendLimitBlock() schema.SingleNestedBlock {
 	return schema.SingleNestedBlock{
-		MarkdownDescription: "A limit on what the key may spend, which needs `amount_eur`. It is made with the key, changes in place and " +
-			"follows each rotation, and removing the block lifts it. Without the block, a limit that was set by hand is left alone. " +
+		MarkdownDescription: "A limit on what the key may spend, which needs `amount_eur`. It is created with the key, is updated in place and " +
+			"is set again on each rotated key. Removing the block removes the limit. Without the block, a limit that was set by hand is left alone. " +
 			"Setting it needs a company admin, and a server with billing switched on.",
 		Attributes: spendLimitAttributes(false),
 	}
 }
 
-// ReadMore reads the key's limit, but only if Terraform manages it.
-func (apiKeyKind) ReadMore(ctx context.Context, s *session.Session, key envaiclient.APIKey, prior *apiKeyModel) (envaiclient.APIKey, error) {
+// ReadExtra reads the key's limit, but only if Terraform manages it.
+func (apiKeyKind) ReadExtra(ctx context.Context, s *session.Session, key envaiclient.APIKey, prior *apiKeyModel) (envaiclient.APIKey, error) {
 	if key.SpendLimit = nil; !prior.HasLimit() {
 		return key, nil
 	}
 	limit, err := s.Inventory.KeySpendLimit(ctx, key.ID)
 	if envaiclient.IsBillingDisabled(err) {
-		// The limit may come back with billing, so it is not taken for gone.
+		// The limit may return when billing is switched on, so it is not treated as removed.
 		limit, err = prior.Limit().Fields(), nil
 	}
 	key.SpendLimit = &limit
@@ -51,7 +51,7 @@ func (apiKeyKind) AfterRefresh(_ context.Context, s *session.Session, _, key *ap
 	}
 }
 
-// Update sets or lifts the limit, which is all of a key that can change.
+// Update sets or removes the spend limit, which is the only part of a key that can change.
 func (apiKeyKind) Update(ctx context.Context, s *session.Session, write lifecycle.Write[apiKeyModel, envaiclient.APIKey]) (envaiclient.APIKey, error) {
 	key, wanted := write.Current, write.Planned.Limit()
 	stored, err := s.Inventory.SetKeySpendLimit(ctx, key.ID, wanted.Fields(), wanted.Matches)
@@ -76,12 +76,12 @@ func checkSpendLimit(ctx context.Context, s *session.Session, change *lifecycle.
 	switch {
 	case !inPlace && !planned.HasLimit(), inPlace && values.Same(planned.SpendLimit, change.Prior.SpendLimit):
 		return
-	case isOperations65(ctx, s):
+	case isOlderAPI(ctx, s):
 		diags.AddAttributeError(spendLimitPath, "This server has no spend limits", "The older API (without projects) has none. Remove the block.")
 		return
 	case inPlace && !planned.HasLimit():
 		diags.AddAttributeWarning(spendLimitPath, fmt.Sprintf("This plan lifts the spend limit of API key %q", planned.Name.Clean()),
-			"Only the project's limit and the company's credit will then bound what the key spends.")
+			"Only the project's limit and the company's credit will then restrict what the key spends.")
 	case inPlace && !change.Prior.HasLimit():
 		if checkTakeover(ctx, s, change) {
 			return
@@ -98,7 +98,8 @@ func (apiKeyKind) ReportsOwnDrift(_ *session.Session, change *lifecycle.Change[a
 	return change.Imported && !change.Replaces()
 }
 
-// checkTakeover looks at the limit that a new block takes over, and reports whether it is the same.
+// checkTakeover compares a new block with the limit that the key already has, and warns if the
+// plan overwrites it. It reports whether the two are the same.
 func checkTakeover(ctx context.Context, s *session.Session, change *lifecycle.Change[apiKeyModel]) (same bool) {
 	held, err := s.Inventory.KeySpendLimit(ctx, change.Prior.ID.ValueString())
 	if err != nil || held.Amount == nil {
@@ -116,8 +117,8 @@ func checkTakeover(ctx context.Context, s *session.Session, change *lifecycle.Ch
 	return false
 }
 
-// protectHandSetLimit stops a replacement that would drop a limit that Terraform does not manage.
-func protectHandSetLimit(ctx context.Context, s *session.Session, old *apiKeyModel, change *lifecycle.Change[apiKeyModel]) {
+// protectUnmanagedLimit stops a replacement that would drop a limit that Terraform does not manage.
+func protectUnmanagedLimit(ctx context.Context, s *session.Session, old *apiKeyModel, change *lifecycle.Change[apiKeyModel]) {
 	if old.HasLimit() {
 		return
 	}
@@ -141,13 +142,14 @@ func protectHandSetLimit(ctx context.Context, s *session.Session, old *apiKeyMod
 	}
 }
 
-// AfterEnded warns that the successor of a revoked key will not have its hand-set limit.
-func (apiKeyKind) AfterEnded(ctx context.Context, s *session.Session, key *apiKeyModel, diags *diag.Diagnostics) {
+// AfterRevoked warns that the key that replaces a revoked key will not have a limit that was set
+// by hand.
+func (apiKeyKind) AfterRevoked(ctx context.Context, s *session.Session, key *apiKeyModel, diags *diag.Diagnostics) {
 	if key.HasLimit() {
 		return
 	}
 	held, err := s.Inventory.KeySpendLimit(ctx, key.ID.ValueString())
-	if hasNoLimits(err) || isOperations65(ctx, s) {
+	if hasNoLimits(err) || isOlderAPI(ctx, s) {
 		return
 	}
 	// A server may forget the limit of a revoked key, so finding none proves nothing.

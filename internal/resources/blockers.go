@@ -9,7 +9,7 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-const detachFirst = "Remove those references first. Terraform destroys a removed object before it updates " +
+const removeReferencesAdvice = "Remove those references first. Terraform destroys a removed object before it updates " +
 	"those that refer to it, so either take two applies, or first apply `lifecycle { create_before_destroy = true }` " +
 	"on this resource, which reverses that order."
 
@@ -18,9 +18,9 @@ func isBlocked(err error) bool { return envaiclient.IsValidation(err) || envaicl
 // forgetAdvice applies to every delete that the server refuses.
 const forgetAdvice = "To leave it on the server and stop managing it, use `terraform state rm`"
 
-// explainBlock extends the error of a refused delete with the objects that block it, and with
+// explainBlockedDelete extends the error of a refused delete with the objects that block it, and with
 // advice.
-func explainBlock(err error, wayOut string, findBlockers func() []string) error {
+func explainBlockedDelete(err error, advice string, findBlockers func() []string) error {
 	if !isBlocked(err) {
 		return err
 	}
@@ -28,7 +28,7 @@ func explainBlock(err error, wayOut string, findBlockers func() []string) error 
 	if len(blockers) == 0 {
 		return fmt.Errorf("%w\n\nThe provider could not find what blocks it. Try again later. %s", err, forgetAdvice)
 	}
-	return fmt.Errorf("%w\n\nIt is still used by:\n%s\n\n%s", err, listBlockers(blockers), wayOut)
+	return fmt.Errorf("%w\n\nIt is still used by:\n%s\n\n%s", err, listBlockers(blockers), advice)
 }
 
 const maxBlockersShown = 20
@@ -43,8 +43,8 @@ func listBlockers(blockers []string) string {
 
 func describe(noun, name, id string) string { return fmt.Sprintf("%s %q (%s)", noun, name, id) }
 
-// isOperations65 reports whether the server is known to be of the older generation.
-func isOperations65(ctx context.Context, s *session.Session) bool {
+// isOlderAPI reports whether the server is known to be of the older generation.
+func isOlderAPI(ctx context.Context, s *session.Session) bool {
 	generation, _ := s.Client.Generation(ctx) // if it cannot be told, the write itself will say
 	return generation == envaiclient.Older
 }

@@ -49,24 +49,24 @@ func (chatKind) Create(ctx context.Context, s *session.Session, write lifecycle.
 }
 
 func (chatKind) Delete(ctx context.Context, s *session.Session, chat *chatModel) error {
-	if isOperations65(ctx, s) {
+	if isOlderAPI(ctx, s) {
 		return lifecycle.LeftBehindError("The older API (without projects) cannot delete a chat.")
 	}
 	workspaceID, id := chat.WorkspaceID.ValueString(), chat.ID.ValueString()
-	return explainBusy(ctx, s, s.Client.DeleteChat(ctx, workspaceID, id), workspaceID, id)
+	return explainDeleteConflict(ctx, s, s.Client.DeleteChat(ctx, workspaceID, id), workspaceID, id)
 }
 
 // CheckDelete warns of the crons that will block the delete.
 func (chatKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[chatModel]) {
 	workspaceID, id := change.Prior.WorkspaceID.ValueString(), change.Prior.ID.ValueString()
-	warnOfRefusal(change.Diagnostics, "chat "+id, activeCrons(ctx, s, workspaceID, id), cronWayOut(workspaceID))
+	warnDeleteBlocked(change.Diagnostics, "chat "+id, activeCrons(ctx, s, workspaceID, id), cronAdvice(workspaceID))
 }
 
 func (k chatKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[chatModel]) {
 	if change.Replaces() {
 		k.CheckDelete(ctx, change.PriorSession, change)
 	}
-	if change.Prior == nil && isOperations65(ctx, s) {
+	if change.Prior == nil && isOlderAPI(ctx, s) {
 		change.Diagnostics.AddWarning("This chat can never be deleted",
 			"The older API (without projects) cannot delete a chat, nor a team that has one. Once it is made, its team is permanent.")
 	}

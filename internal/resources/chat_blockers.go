@@ -19,13 +19,13 @@ import (
 // and its workspace. The functions in this file ignore read errors, because they only add
 // detail to an error, or warn about one that the apply reports anyway.
 
-// warnOfRefusal warns during the plan that a delete will probably fail. Otherwise the apply
+// warnDeleteBlocked warns during the plan that a delete will probably fail. Otherwise the apply
 // would delete the object's dependents and only then stop.
-func warnOfRefusal(diags *diag.Diagnostics, label string, blockers []string, wayOut string) {
+func warnDeleteBlocked(diags *diag.Diagnostics, label string, blockers []string, advice string) {
 	if len(blockers) > 0 {
 		diags.AddWarning(plaintext.Diagnostic("Deleting "+label+" will probably fail"), plaintext.Diagnostic(fmt.Sprintf(
 			"These block the delete, and the provider has not seen this plan remove them:\n%s\n\n"+
-				"The rest of the plan would still be applied. %s.", listBlockers(blockers), wayOut)))
+				"The rest of the plan would still be applied. %s.", listBlockers(blockers), advice)))
 	}
 }
 
@@ -79,18 +79,18 @@ func activeCrons(ctx context.Context, s *session.Session, workspaceID, chatID st
 	return described
 }
 
-func cronWayOut(workspaceID string) string {
+func cronAdvice(workspaceID string) string {
 	return fmt.Sprintf("Wait for each cron to end, or delete it with DELETE /api/v1/workspaces/%s/crons/<cron id>. %s", workspaceID, forgetAdvice)
 }
 
-// explainBusy adds the likely cause and advice to the error of a refused workspace or chat
+// explainDeleteConflict adds the likely cause and advice to the error of a refused workspace or chat
 // delete.
-func explainBusy(ctx context.Context, s *session.Session, err error, workspaceID, chatID string) error {
+func explainDeleteConflict(ctx context.Context, s *session.Session, err error, workspaceID, chatID string) error {
 	if !envaiclient.IsConflict(err) {
 		return err
 	}
 	if crons := activeCrons(ctx, s, workspaceID, chatID); len(crons) > 0 {
-		return explainBlock(err, cronWayOut(workspaceID), func() []string { return crons })
+		return explainBlockedDelete(err, cronAdvice(workspaceID), func() []string { return crons })
 	}
 	return fmt.Errorf("%w\n\nA turn is probably running in it. Wait for the turn or cancel it, and apply again. %s", err, forgetAdvice)
 }

@@ -73,7 +73,7 @@ output "team" {
 
 func TestAccChatBlocksItsTeam(t *testing.T) {
 	t.Parallel()
-	for generation, wayOut := range map[sandbox.Generation]string{sandbox.Current: "Delete those chats", sandbox.Older: "cannot delete chats"} {
+	for generation, advice := range map[sandbox.Generation]string{sandbox.Current: "Delete those chats", sandbox.Older: "cannot delete chats"} {
 		t.Run(generation.String(), func(t *testing.T) {
 			t.Parallel()
 			site := contentSiteOn(t, sandbox.Options{Generation: generation})
@@ -83,7 +83,7 @@ func TestAccChatBlocksItsTeam(t *testing.T) {
 			chat, err := site.API.CreateChat(t.Context(), site.workspace, team)
 			succeed(t, err)
 
-			site.tryDestroy().Expect(t, 1, `Cannot delete team "support"`, chat.ID, site.workspace, wayOut)
+			site.tryDestroy().Expect(t, 1, `Cannot delete team "support"`, chat.ID, site.workspace, advice)
 			contentEqual(t, "chats by team", map[string]int{team: 1}, site.chatTeams())
 		})
 	}

@@ -57,13 +57,13 @@ func (projectKind) FillImported(_ envaiclient.Project, project *projectModel) {
 // Prefetch remembers the project's company, so that the resources in the project need no
 // request to find it.
 func (projectKind) Prefetch(_ context.Context, s *session.Session, prior *projectModel) {
-	s.NoteCompany(prior.ID.ValueString(), prior.CompanyID.ValueString())
+	s.RememberCompany(prior.ID.ValueString(), prior.CompanyID.ValueString())
 }
 
 func (projectKind) Create(ctx context.Context, s *session.Session, write projectWrite) (envaiclient.Project, error) {
 	project, err := s.Client.CreateProject(ctx, write.Planned.CompanyID.ValueString(), write.Planned.Fields())
 	if err == nil {
-		s.NoteCompany(project.ID, project.CompanyID)
+		s.RememberCompany(project.ID, project.CompanyID)
 	}
 	return project, inventory.ExplainAdminRefusal(err)
 }

@@ -40,7 +40,7 @@ func isPending(member *models.ProjectMember) bool {
 // Collection depends on the status. An active member exists while they are
 // assigned, and a pending one while they are in the company or invited to it.
 func (projectMemberKind) Collection(s *session.Session, member *models.ProjectMember) *inventory.Collection[inventory.ProjectMember] {
-	noteCompany(s, member.ProjectID, member.CompanyID, member.ID)
+	rememberCompany(s, member.ProjectID, member.CompanyID, member.ID)
 	view := inventory.Assigned
 	switch {
 	case isPending(member):

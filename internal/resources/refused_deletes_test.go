@@ -38,15 +38,15 @@ output "team" { value = envai_team.this["used"].id }
 		cli.Apply()
 		workspace := contentWorkspaces(t, env)["used"]
 		chat := ok(env.API.CreateChat(t.Context(), workspace, cli.Output("team")))(t)
-		wayOut := "ENVAI_FORCE_DESTROY=" + workspace
+		advice := "ENVAI_FORCE_DESTROY=" + workspace
 
 		destroyPlan := cli.Must("plan", "-destroy", "-json").Output
 		cli.Write("main.tf", "")
 		for _, plan := range []acctest.Result{{Output: destroyPlan}, cli.Must("plan", "-json")} {
-			plan.Expect(t, 0, `Deleting workspace \"used\" `+willBeRefused, `Deleting team \"used\" `+willBeRefused, chat.ID, wayOut)
+			plan.Expect(t, 0, `Deleting workspace \"used\" `+willBeRefused, `Deleting team \"used\" `+willBeRefused, chat.ID, advice)
 			contentEqual(t, "a warning of a chat that the plan deletes", false, plan.Contains(`\"unused\" `+willBeRefused))
 		}
-		cli.Run("apply", "-auto-approve").Expect(t, 1, `Cannot delete workspace "used"`, `Cannot delete team "used"`, wayOut, "terraform state rm")
+		cli.Run("apply", "-auto-approve").Expect(t, 1, `Cannot delete workspace "used"`, `Cannot delete team "used"`, advice, "terraform state rm")
 
 		cli.Env["ENVAI_FORCE_DESTROY"] = workspace
 		contentEqual(t, "a warning once forced", false, cli.Apply().Contains(willBeRefused))

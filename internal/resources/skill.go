@@ -50,7 +50,7 @@ func (skillKind) Delete(ctx context.Context, s *session.Session, skill *models.S
 }
 
 func (skillKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Skill]) {
-	if change.Prior == nil && isOperations65(ctx, s) {
+	if change.Prior == nil && isOlderAPI(ctx, s) {
 		change.Diagnostics.AddError("This server has no skills",
 			"The older API (without projects) has no skills. The closest alternative is an envai_workspace_file under /skills.")
 	}

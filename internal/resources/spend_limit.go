@@ -42,7 +42,7 @@ func (spendLimitKind) Describe() lifecycle.Description {
 }
 
 func (spendLimitKind) Collection(s *session.Session, limit *spendLimitModel) *inventory.Collection[inventory.ProjectSpendLimit] {
-	noteCompany(s, limit.ProjectID, limit.CompanyID, limit.ID)
+	rememberCompany(s, limit.ProjectID, limit.CompanyID, limit.ID)
 	return s.Administration.SpendLimits()
 }
 

@@ -105,7 +105,7 @@ func (teamKind) Delete(ctx context.Context, s *session.Session, team *models.Tea
 		return struct{}{}, err
 	}, backoff.WithMaxElapsedTime(chatCleanupTime))
 
-	return explainBlock(err, teamWayOut(ctx, s), func() []string {
+	return explainBlockedDelete(err, teamDeleteAdvice(ctx, s), func() []string {
 		return describeChats(ctx, s, chatsOfTeam(ctx, s, id, (*inventory.Collection[envaiclient.Chat]).FetchAll))
 	})
 }
@@ -113,14 +113,14 @@ func (teamKind) Delete(ctx context.Context, s *session.Session, team *models.Tea
 // CheckDelete warns of the chats that will block the delete.
 func (teamKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Team]) {
 	chats := chatsOfTeam(ctx, s, change.Prior.ID.ValueString(), (*inventory.Collection[envaiclient.Chat]).All)
-	if !isOperations65(ctx, s) { // On the older API, a chat that the plan removes stays on the server.
+	if !isOlderAPI(ctx, s) { // On the older API, a chat that the plan removes stays on the server.
 		chats = survivingChats(ctx, change.Plan, chats)
 	}
-	warnOfRefusal(change.Diagnostics, fmt.Sprintf("team %q", change.Prior.Name.Clean()), describeChats(ctx, s, chats), teamWayOut(ctx, s))
+	warnDeleteBlocked(change.Diagnostics, fmt.Sprintf("team %q", change.Prior.Name.Clean()), describeChats(ctx, s, chats), teamDeleteAdvice(ctx, s))
 }
 
-func teamWayOut(ctx context.Context, s *session.Session) string {
-	if isOperations65(ctx, s) {
+func teamDeleteAdvice(ctx context.Context, s *session.Session) string {
+	if isOlderAPI(ctx, s) {
 		return "This server cannot delete chats, so it will never delete the team. " + forgetAdvice
 	}
 	return "Delete those chats or their workspaces first, and apply again. " +

@@ -80,7 +80,7 @@ func toolSchema() schema.Schema {
 
 func (toolKind) Delete(ctx context.Context, s *session.Session, tool *models.Tool) error {
 	name := tool.Name.ValueString()
-	return explainBlock(s.Client.DeleteTool(ctx, name), detachFirst, func() []string {
+	return explainBlockedDelete(s.Client.DeleteTool(ctx, name), removeReferencesAdvice, func() []string {
 		agents, _ := s.Inventory.Agents.FetchAll(ctx)
 		return describeAgentsUsing(name, agents)
 	})

@@ -23,8 +23,8 @@ type nameAndSize struct {
 	size int64
 }
 
-// uploaded returns the ids of a workspace's sources. It lists them once in a run.
-func (k *wikiSourceKind) uploaded(ctx context.Context, s *session.Session, workspaceID string) map[nameAndSize]string {
+// uploadedSources returns the ids of a workspace's sources. It lists them once in a run.
+func (k *wikiSourceKind) uploadedSources(ctx context.Context, s *session.Session, workspaceID string) map[nameAndSize]string {
 	list, _ := k.listings.LoadOrStore(workspaceID, sync.OnceValue(func() map[nameAndSize]string {
 		sources, _ := s.Client.ListWikiSources(ctx, workspaceID) // If this fails, the warning is skipped.
 		ids := map[nameAndSize]string{}
@@ -45,7 +45,7 @@ func (k *wikiSourceKind) warnOfSecondUpload(ctx context.Context, s *session.Sess
 		return
 	}
 	name := filepath.Base(source)
-	id, found := k.uploaded(ctx, s, workspaceID)[nameAndSize{norm.NFC.String(name), size}]
+	id, found := k.uploadedSources(ctx, s, workspaceID)[nameAndSize{norm.NFC.String(name), size}]
 	if !found {
 		return
 	}

@@ -84,8 +84,8 @@ func (*wikiSourceKind) AfterCreate(ctx context.Context, s *session.Session, mode
 	return "", fmt.Errorf("%w.\n\nThe source is in the state, tainted: the next apply replaces it, and a destroy withdraws it", err)
 }
 
-// mayPass reports whether a later poll may succeed. Giving up would cost a second upload.
-func mayPass(err error) bool {
+// isRetryablePollError reports whether a later poll may succeed. Giving up would cost a second upload.
+func isRetryablePollError(err error) bool {
 	refusal, ok := errors.AsType[*envaiclient.APIError](err)
 	return envaiclient.IsTransient(err) || ok && refusal.Status >= http.StatusInternalServerError
 }
@@ -95,7 +95,7 @@ func pollConversion(ctx context.Context, client *envaiclient.Client, model *wiki
 	source, err := client.GetWikiSource(ctx, model.WorkspaceID.ValueString(), model.ID.ValueString())
 	reason := client.Printable(source.Conversion.ErrorCode)
 	switch {
-	case mayPass(err):
+	case isRetryablePollError(err):
 		return err
 	case err != nil:
 		return backoff.Permanent(err)

@@ -54,13 +54,13 @@ func (workspaceKind) Update(ctx context.Context, s *session.Session, write lifec
 
 func (workspaceKind) Delete(ctx context.Context, s *session.Session, workspace *workspaceModel) error {
 	id := workspace.ID.ValueString()
-	return explainBusy(ctx, s, s.Client.DeleteWorkspace(ctx, id), id, "")
+	return explainDeleteConflict(ctx, s, s.Client.DeleteWorkspace(ctx, id), id, "")
 }
 
 // AfterRefresh remembers the workspace's project, so that the resources inside the workspace
 // need no request to find it.
 func (workspaceKind) AfterRefresh(_ context.Context, s *session.Session, _, workspace *workspaceModel, _ *diag.Diagnostics) {
-	s.NoteWorkspace(workspace.ID.ValueString())
+	s.RememberWorkspace(workspace.ID.ValueString())
 }
 
 // CheckPlan runs the checks of a delete when the workspace is replaced, which happens if its

@@ -17,7 +17,7 @@ import (
 // AfterCreate hashes the memory file that a server may create in a new workspace. A destroy
 // uses the hash to tell whether agents have written to it.
 func (workspaceKind) AfterCreate(ctx context.Context, s *session.Session, workspace *workspaceModel) (string, error) {
-	if isOperations65(ctx, s) {
+	if isOlderAPI(ctx, s) {
 		return "", nil
 	}
 	memory, err := s.Client.GetFile(ctx, workspace.ID.ValueString(), rules.MemoryPath)
@@ -35,7 +35,7 @@ func mayDiscardContent(workspace *workspaceModel) bool {
 	return workspace.ForceDestroy.ValueBool() || isForced(workspace.ID.ValueString())
 }
 
-func contentWayOut(workspaceID string) string {
+func forceDestroyAdvice(workspaceID string) string {
 	return "To delete the workspace with all that it holds, " + forceInstruction(workspaceID) + ". " +
 		"While the block still describes this workspace, you can instead set force_destroy = true and apply that first. " + forgetAdvice
 }
@@ -43,14 +43,14 @@ func contentWayOut(workspaceID string) string {
 // CheckDelete warns of the crons and chats that will block the delete. It leaves
 // files to BeforeDelete, because a plan cannot tell which of them will be gone by then.
 func (workspaceKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[workspaceModel]) {
-	if isOperations65(ctx, s) {
+	if isOlderAPI(ctx, s) {
 		return
 	}
 	id, label := change.Prior.ID.ValueString(), fmt.Sprintf("workspace %q", change.Prior.Name.Clean())
-	warnOfRefusal(change.Diagnostics, label, activeCrons(ctx, s, id, ""), cronWayOut(id))
+	warnDeleteBlocked(change.Diagnostics, label, activeCrons(ctx, s, id, ""), cronAdvice(id))
 	if !mayDiscardContent(change.Prior) {
 		chats, _ := s.Inventory.Chats(id).All(ctx)
-		warnOfRefusal(change.Diagnostics, label, describeChats(ctx, s, survivingChats(ctx, change.Plan, chats)), contentWayOut(id))
+		warnDeleteBlocked(change.Diagnostics, label, describeChats(ctx, s, survivingChats(ctx, change.Plan, chats)), forceDestroyAdvice(id))
 	}
 }
 
@@ -58,7 +58,7 @@ func (workspaceKind) CheckDelete(ctx context.Context, s *session.Session, change
 // that.
 func (workspaceKind) BeforeDelete(ctx context.Context, s *session.Session, deletion lifecycle.Deletion[workspaceModel, envaiclient.Workspace]) error {
 	workspace, initialMemory := deletion.Prior, deletion.Note
-	if isOperations65(ctx, s) {
+	if isOlderAPI(ctx, s) {
 		return lifecycle.LeftBehindError("The older API (without projects) cannot delete a workspace.")
 	}
 	if mayDiscardContent(workspace) {
@@ -66,15 +66,15 @@ func (workspaceKind) BeforeDelete(ctx context.Context, s *session.Session, delet
 	}
 
 	search := contentSearch{client: s.Client, workspaceID: workspace.ID.ValueString(), initialMemory: initialMemory}
-	found, err := search.anywhere(ctx)
+	found, err := search.findInWorkspace(ctx)
 	if err != nil {
 		if _, readErr := s.Inventory.Workspaces.Fetch(ctx, search.workspaceID); errors.Is(readErr, inventory.ErrGone) {
 			return nil
 		}
-		return fmt.Errorf("cannot tell whether it is empty: %w\n\n%s", err, contentWayOut(search.workspaceID))
+		return fmt.Errorf("cannot tell whether it is empty: %w\n\n%s", err, forceDestroyAdvice(search.workspaceID))
 	}
 	if found != "" {
-		return fmt.Errorf("it holds %s, and deleting a workspace deletes all that is in it.\n\n%s", found, contentWayOut(search.workspaceID))
+		return fmt.Errorf("it holds %s, and deleting a workspace deletes all that is in it.\n\n%s", found, forceDestroyAdvice(search.workspaceID))
 	}
 	return nil
 }
@@ -87,7 +87,7 @@ type contentSearch struct {
 	initialMemory string
 }
 
-func (c contentSearch) anywhere(ctx context.Context) (string, error) {
+func (c contentSearch) findInWorkspace(ctx context.Context) (string, error) {
 	chats, err := c.client.ListChats(ctx, c.workspaceID)
 	if err != nil {
 		return "", err
@@ -95,10 +95,10 @@ func (c contentSearch) anywhere(ctx context.Context) (string, error) {
 	if len(chats) > 0 {
 		return "the chat " + chats[0].ID, nil
 	}
-	return c.under(ctx, "/")
+	return c.findInDirectory(ctx, "/")
 }
 
-func (c contentSearch) under(ctx context.Context, directory string) (string, error) {
+func (c contentSearch) findInDirectory(ctx context.Context, directory string) (string, error) {
 	listing, err := c.client.GetFile(ctx, c.workspaceID, directory)
 	if err != nil {
 		return "", err
@@ -107,7 +107,7 @@ func (c contentSearch) under(ctx context.Context, directory string) (string, err
 		return fmt.Sprintf("the wiki source %q", listing.WikiSources[i].OriginalName), nil
 	}
 	for _, entry := range listing.Entries {
-		if found, err := c.in(ctx, entry); found != "" || err != nil {
+		if found, err := c.findInEntry(ctx, entry); found != "" || err != nil {
 			return found, err
 		}
 	}
@@ -117,13 +117,13 @@ func (c contentSearch) under(ctx context.Context, directory string) (string, err
 	return "", nil
 }
 
-func (c contentSearch) in(ctx context.Context, entry envaiclient.FileInfo) (string, error) {
+func (c contentSearch) findInEntry(ctx context.Context, entry envaiclient.FileInfo) (string, error) {
 	path := string(entry.Path)
 	switch {
 	case path == "/wiki/outbox": // withdrawn already
 		return "", nil
 	case entry.IsDir(): // emptied directories may remain
-		return c.under(ctx, path)
+		return c.findInDirectory(ctx, path)
 	case path == rules.MemoryPath:
 		memory, err := c.client.GetFile(ctx, c.workspaceID, path)
 		// An imported workspace has no hash to compare with.

@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/descriptions"
 	"terraform-provider-envai/internal/filetree"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/resources/lifecycle"
@@ -19,9 +19,9 @@ import (
 	"terraform-provider-envai/internal/validators"
 )
 
-// directoryResource manages many files as one resource. The engine looks after
-// the directory itself: its identity, its import, its project, and the proof
-// that its workspace is gone. The methods of this type add the files.
+// directoryResource manages many files as one resource. The engine handles the directory
+// itself: its identity, its import, its project, and confirming that its workspace was
+// deleted. The methods of this type handle the files.
 type directoryResource struct {
 	lifecycle.Resource
 	engine *lifecycle.Engine
@@ -79,15 +79,15 @@ func directorySchema() schema.Schema {
 			"The plan shows one line for each file that is added, changed or removed, and no text goes into state.\n\n" +
 			"It touches only the files that it wrote or adopted. Files that agents add beside them are not drift, and are never deleted.",
 		Attributes: map[string]schema.Attribute{
-			"id":           idAttribute("The workspace's id and the path, joined by a colon."),
+			"id":           idAttribute(descriptions.FileID),
 			"workspace_id": workspaceIDAttribute(),
 			"path": requiredString("The directory in the workspace, such as `/handbook`, or `/` for its top. Changing it replaces the resource, which moves the files.",
 				checkDirectoryPath),
 			"source_dir": requiredString("The local directory, such as `\"${path.module}/handbook\"`. It must exist, and at least one file in it must be selected.",
 				rules.NotBlank),
 			"include": globsAttribute("The files to select, as patterns for `fileset()` that are relative to `source_dir`. The default is every file. " +
-				"These names are left out, at any level, unless a pattern asks for them as `.well-known/**` does: `" +
-				strings.Join(filetree.IgnoredNames, "`, `") + "`."),
+				"These names are left out, at any level, unless a pattern asks for them as `.well-known/**` does: " +
+				descriptions.CodeList(filetree.IgnoredNames) + "."),
 			"exclude": globsAttribute("The files to leave out, as patterns like those of `include`. The plain name of a directory stands for all that is in it."),
 			"files": schema.MapAttribute{
 				MarkdownDescription: "The SHA-256 of each file, by its path relative to `source_dir`. " +

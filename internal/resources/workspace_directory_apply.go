@@ -150,7 +150,8 @@ func reportDirectoryFailure(diags *diag.Diagnostics, operation string, dir *dire
 	}
 }
 
-// ImportState owns no file, because nothing tells ours from those of agents. The next apply adopts them.
+// ImportState imports no files, because it cannot tell the user's files from the agents'. The
+// next apply adopts them.
 func (r *directoryResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	if r.Resource.ImportState(ctx, req, resp); resp.Diagnostics.HasError() {
 		return

@@ -109,7 +109,7 @@ func (r *directoryResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		planDirectoryValues(ctx, prior, config, &change, resp)
 	}
 	if prior == nil {
-		r.planSuccession(ctx, record, config, change, resp)
+		r.planReplacement(ctx, record, config, change, resp)
 		if tainted, ok := r.findTainted(ctx, change); ok {
 			change.owned, refreshes = tainted.Current, []directoryRefresh{tainted}
 		}
@@ -127,7 +127,7 @@ func (r *directoryResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	r.warnOfForeignFiles(ctx, s, change, refreshes, &resp.Diagnostics)
 }
 
-// planDirectoryValues works out the planned values from the local files, without the server.
+// planDirectoryValues computes the planned values from the local files, without API calls.
 func planDirectoryValues(ctx context.Context, prior, config *directoryModel, change *directoryChange, resp *resource.ModifyPlanResponse) {
 	planned := *config
 	planned.ID, planned.Files = types.StringUnknown(), types.MapUnknown(types.StringType)
@@ -203,8 +203,8 @@ func directoryMemoryChange(workspaceID string, file filesync.File, current, next
 const foreignFilesAdvice = "A directory never overwrites what it did not write. For each path, make the local file the same as the server's, " +
 	"so that it is adopted, or add it to exclude, or delete it on the server."
 
-// warnOfForeignFiles tells early of what will stop the apply. It is no error,
-// because the same apply may delete what is in the way.
+// warnOfForeignFiles warns about files that would stop the apply. It is not an error, because
+// the same apply may delete those files first.
 func (r *directoryResource) warnOfForeignFiles(ctx context.Context, s *session.Session, change directoryChange, refreshes []directoryRefresh, diags *diag.Diagnostics) {
 	if change.target.WorkspaceID == "" {
 		return

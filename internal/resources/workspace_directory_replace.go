@@ -46,9 +46,9 @@ func (s *directorySuccessor) inheritedFiles(old filesync.Directory) (map[string]
 	return inherited, nil
 }
 
-// planSuccession prepares the private state of a create. If the create is half
+// planReplacement prepares the private state of a create. If the create is half
 // of a replacement, Terraform gives that to the old directory's Delete.
-func (r *directoryResource) planSuccession(ctx context.Context, record directoryRecord, config *directoryModel, change directoryChange, resp *resource.ModifyPlanResponse) {
+func (r *directoryResource) planReplacement(ctx context.Context, record directoryRecord, config *directoryModel, change directoryChange, resp *resource.ModifyPlanResponse) {
 	next := directoryRecord{Files: map[string]filesync.File{}}
 	if change.wanted != nil && change.target.WorkspaceID != "" {
 		hashes := filetree.Selection{Files: change.wanted}.Hashes()

@@ -52,7 +52,7 @@ func selectFiles(config *directoryModel, diags *diag.Diagnostics) filetree.Selec
 	}
 	if len(selection.Blank) > 0 {
 		diags.AddAttributeWarning(at, "Blank files in "+where+" are skipped",
-			"The server takes no file without text: "+listNames(selection.Blank, len(selection.Blank))+". Add them to exclude to silence this warning.")
+			"The server does not accept blank files: "+listNames(selection.Blank, len(selection.Blank))+". Add them to exclude to silence this warning.")
 	}
 	if len(selection.Links) > 0 {
 		diags.AddAttributeWarning(at, "Some links in "+where+" are not followed",

@@ -34,7 +34,7 @@ func (m *directoryModel) label() string {
 	return plaintext.Diagnostic(fmt.Sprintf("directory %q", m.Path.ValueString()))
 }
 
-// place returns the directory without any file.
+// place returns the directory's workspace and path, with no files.
 func (m *directoryModel) place() filesync.Directory {
 	return filesync.Directory{WorkspaceID: m.WorkspaceID.ValueString(), Path: m.Path.ValueString(), Files: map[string]filesync.File{}}
 }
@@ -74,10 +74,10 @@ const directoryRecordKey = "envai_directory"
 // directoryRecord is a directory's private state, beside the engine's. It is
 // part of the state format.
 type directoryRecord struct {
-	// Files has, by file id, the files of which more is known than their hash.
+	// Files holds, by file id, the files for which more than the hash is recorded.
 	Files map[string]filesync.File `json:"files,omitempty"`
-	// Refreshed lists the paths whose outside change a refresh has put into the state since the
-	// last write. `envai-tf pull` reads it to know that the state is no base for them.
+	// Refreshed lists the paths whose hash in the state came from a refresh and not from an apply.
+	// `envai-tf pull` reads it, because it cannot use such a file as the base of a merge.
 	Refreshed []string `json:"refreshed,omitempty"`
 	// Successor is the directory that replaces this one. Only plans have it.
 	Successor *directorySuccessor `json:"successor,omitempty"`
@@ -104,7 +104,7 @@ type directoryRefresh struct {
 	gone bool
 }
 
-// directoryRun is what the directories of one plan, or of one apply, know of each other.
+// directoryRun is the data that all directories share within one plan or one apply.
 type directoryRun struct {
 	handover filesync.Handover
 
@@ -156,7 +156,7 @@ func (r *directoryResource) run() *directoryRun {
 	return r.runs.run
 }
 
-// fileServer returns the project that holds the workspace.
+// fileServer returns a filesync.Server for the project that holds the workspace.
 func fileServer(ctx context.Context, s *session.Session, workspaceID string) (filesync.Server, error) {
 	s, err := s.ForWorkspace(ctx, workspaceID)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// This file has what is particular to a file with initial_content.
+// This file implements initial_content.
 
 func (*workspaceFileKind) UnmanagedArguments(file *workspaceFileModel) []string {
 	if file.isInitial() {
@@ -20,7 +20,7 @@ func (*workspaceFileKind) UnmanagedArguments(file *workspaceFileModel) []string 
 
 func (*workspaceFileKind) AbsenceIsNotDrift(file *workspaceFileModel) bool { return file.isInitial() }
 
-func (*workspaceFileKind) OutlivesState(file *workspaceFileModel) bool { return file.isInitial() }
+func (*workspaceFileKind) RemainsAfterDestroy(file *workspaceFileModel) bool { return file.isInitial() }
 
 // MayOverwriteUnseen lets a change from initial_content to content write new text, if no agent has changed the file.
 func (*workspaceFileKind) MayOverwriteUnseen(prior, planned *workspaceFileModel, current inventory.File) bool {
@@ -58,7 +58,8 @@ const (
 	takingOver
 )
 
-// claim reports false if this apply has begun the other use of the file.
+// claim reserves the file for use. It returns false if this apply has already reserved it for
+// the other use.
 func (k *workspaceFileKind) claim(file *workspaceFileModel, use fileUse) bool {
 	first, _ := k.firstUse.LoadOrStore(file.address(), use)
 	return first == use

@@ -18,7 +18,8 @@ func memoryDeletion(file *workspaceFileModel, current string) memoryChange {
 	}
 }
 
-// plannedMemoryChange returns what a plan does to a /MEMORY.md that has content. It is not ok if the plan leaves it alone.
+// plannedMemoryChange returns what the plan does to a /MEMORY.md that is managed with content.
+// ok is false if the plan does not touch it.
 func (k *workspaceFileKind) plannedMemoryChange(change *lifecycle.Change[workspaceFileModel]) (_ memoryChange, ok bool) {
 	existing := change.Prior
 	if change.Tainted != nil {
@@ -59,7 +60,8 @@ func (k *workspaceFileKind) CheckDelete(_ context.Context, s *session.Session, c
 	}
 }
 
-// ReportsOwnDrift leaves lost notes to the guard, since the usual advice for drift does not get past it.
+// ReportsOwnDrift is true if the plan would discard agents' notes. The memory guard reports
+// that, and the usual advice for drift would not help.
 func (k *workspaceFileKind) ReportsOwnDrift(s *session.Session, change *lifecycle.Change[workspaceFileModel]) bool {
 	planned, ok := k.plannedMemoryChange(change)
 	return ok && planned.discardsNotes() && !s.ReportOnly

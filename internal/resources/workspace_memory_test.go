@@ -27,16 +27,16 @@ func TestAccMemoryStopsEveryPlanThatDiscardsIt(t *testing.T) {
 	t.Parallel()
 	acctest.EachCLI(t, sandbox.Options{Quirks: sandbox.Quirks{TrimFileContent: true}}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
 		site := newContentSite(t, env, cli)
-		wayOut := "ENVAI_FORCE_DESTROY=" + site.workspace
+		advice := "ENVAI_FORCE_DESTROY=" + site.workspace
 		site.configureMemory(`content = "Be brief.\n"`)
 		site.Apply()
 		site.putFile("/MEMORY.md", remembered)
-		site.tryApply().Expect(t, 1, discardsNotes, "change content to initial_content", wayOut)
+		site.tryApply().Expect(t, 1, discardsNotes, "change content to initial_content", advice)
 
 		// This apply puts the agent's text in the state, where it must not pass for Terraform's own.
 		site.configureMemory(`content = "Be brief.\n"`, "lifecycle { ignore_changes = [content] }")
 		site.Apply()
-		site.tryDestroy().Expect(t, 1, discardsNotes, "terraform state rm", wayOut)
+		site.tryDestroy().Expect(t, 1, discardsNotes, "terraform state rm", advice)
 		site.Run("plan", "-replace="+memoryAddress, "-refresh=false").Expect(t, 1, discardsNotes)
 		site.Must("taint", memoryAddress)
 		site.Run("plan").Expect(t, 1, discardsNotes, "terraform untaint")

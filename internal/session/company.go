@@ -11,8 +11,8 @@ import (
 // ErrProjectVisible is how [Session.ConfirmProjectGone] says that the project still exists.
 var ErrProjectVisible = errors.New("the project still exists")
 
-// NoteCompany records the company of a project, which saves CompanyOf a request.
-func (s *Session) NoteCompany(projectID, companyID string) {
+// RememberCompany records the company of a project, which saves CompanyOf a request.
+func (s *Session) RememberCompany(projectID, companyID string) {
 	s.projects.companies.set(projectID, companyID)
 }
 

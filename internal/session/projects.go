@@ -69,9 +69,9 @@ func (s *Session) ProjectID(ctx context.Context) (types.String, error) {
 	return types.StringValue(owner), err
 }
 
-// NoteWorkspace records that the workspace is in this session's project, which
+// RememberWorkspace records that the workspace is in this session's project, which
 // saves ForWorkspace a request.
-func (s *Session) NoteWorkspace(id string) { s.projects.workspaces.set(id, s) }
+func (s *Session) RememberWorkspace(id string) { s.projects.workspaces.set(id, s) }
 
 // ForWorkspace returns the session of the project that holds the workspace. If
 // the login sees no such workspace, the error is [inventory.ErrGone].

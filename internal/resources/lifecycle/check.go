@@ -107,7 +107,7 @@ func interfaces[M, O any]() []reflect.Type {
 		reflect.TypeFor[DeleteChecker[M]](),
 		reflect.TypeFor[ReplacementChecker[M]](),
 		reflect.TypeFor[ExtraReader[M, O]](),
-		reflect.TypeFor[EndObserver[M]](),
+		reflect.TypeFor[RevocationObserver[M]](),
 		reflect.TypeFor[Prefetcher[M]](),
 		reflect.TypeFor[RefreshObserver[M]](),
 		reflect.TypeFor[KeyOnlyChecker[M]](),
@@ -121,7 +121,7 @@ func interfaces[M, O any]() []reflect.Type {
 		reflect.TypeFor[DriftReporter[M]](),
 		reflect.TypeFor[Referable[M]](),
 		reflect.TypeFor[Expiring[M]](),
-		reflect.TypeFor[Outliving[M]](),
+		reflect.TypeFor[Retainable[M]](),
 		reflect.TypeFor[ImportFiller[M, O]](),
 		reflect.TypeFor[Lister[O]](),
 	}

@@ -70,8 +70,8 @@ func (r *managed[M, O]) setConverted(ctx context.Context, model *M, name string,
 	values.Set(model, name, value)
 }
 
-// only returns a copy of model in which every attribute but the named ones is unknown.
-func (r *managed[M, O]) only(ctx context.Context, model *M, names []string) *M {
+// unknownExcept returns a copy of model in which every attribute but the named ones is unknown.
+func (r *managed[M, O]) unknownExcept(ctx context.Context, model *M, names []string) *M {
 	part := *model
 	for name, attributeType := range r.types {
 		if !slices.Contains(names, name) {

@@ -25,7 +25,7 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 
 	arguments := r.managedArguments(planned)
 	object, err := r.create(ctx, s, Write[M, O]{
-		Config: config, Planned: planned, Changed: arguments, Changes: r.only(ctx, planned, arguments),
+		Config: config, Planned: planned, Changed: arguments, Changes: r.unknownExcept(ctx, planned, arguments),
 	})
 	if err != nil {
 		r.report(&resp.Diagnostics, "create", planned, err)
@@ -38,7 +38,8 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 	var rec record
 	r.recordOwner(envaiclient.AwaitReply(ctx), s, &rec)
 	if lost := r.checkStored(&rec, planned, remote, arguments, &resp.Diagnostics); len(lost) > 0 {
-		// Left in state, it would be tainted, and every later apply would fail to replace it.
+		// Delete the object again. In the state it would be tainted, and every later apply would fail
+		// in the same way when it replaced it.
 		cleanup, cancel := envaiclient.ForCleanup(ctx)
 		defer cancel()
 		err := r.remove(cleanup, s, Deletion[M, O]{Prior: planned, Current: object})
@@ -49,7 +50,7 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 		r.reportLost(planned, lost, fmt.Sprintf("It is in the state, tainted, because it could not be deleted again: %v", err), &resp.Diagnostics)
 	}
 
-	// The object exists, so it goes into state whatever fails from here on.
+	// The object exists, so it is saved in the state even if a later step fails.
 	r.encode(ctx, &resp.State.Raw, planned, &resp.Diagnostics)
 	r.setIdentity(ctx, resp.Identity, planned)
 	r.noteCreated(planned)
@@ -69,12 +70,12 @@ func (r *managed[M, O]) create(ctx context.Context, s *session.Session, write Wr
 		Name: r.nameOf(write.Planned),
 		Send: func(ctx context.Context) (O, error) { return r.kind.(Creator[M, O]).Create(ctx, s, write) },
 		Landed: func(object O) bool {
-			return hasAllOf(write.Planned, new(r.kind.Model(object)), write.Changed)
+			return containsSentValues(write.Planned, new(r.kind.Model(object)), write.Changed)
 		},
 	})
 }
 
-// fillUnknowns takes from the server what the plan left open.
+// fillUnknowns copies the server's value into each attribute that is unknown in the plan.
 func fillUnknowns[M any](planned, remote *M) {
 	for _, name := range values.Names[M]() {
 		if values.Get(planned, name).IsUnknown() {

@@ -35,13 +35,13 @@ func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, 
 	}
 }
 
-// delete removes the object only if it is still as the plan saw it.
+// delete deletes the object, unless it has changed on the server since the plan.
 func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M, rec record) error {
-	if err := rejectOtherDefault(ctx, s, rec); err != nil {
+	if err := rejectChangedDefaultProject(ctx, s, rec); err != nil {
 		return err
 	}
 	collection, _ := r.locate(s, prior)
-	current, remote, err := r.observe(ctx, s, prior, &rec, collection.Fetch)
+	current, remote, err := r.readRemote(ctx, s, prior, &rec, collection.Fetch)
 	if errors.Is(err, inventory.ErrGone) {
 		return nil
 	} else if err != nil {
@@ -56,7 +56,7 @@ func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M
 	return r.remove(ctx, s, Deletion[M, O]{Prior: prior, Current: current, Note: rec.Note, Successor: rec.Successor, CreatedFirst: r.createdBefore(prior)})
 }
 
-// remove asks the kind's guard, and then sends the delete.
+// remove calls the kind's DeleteGuard, if it has one, and then sends the delete request.
 func (r *managed[M, O]) remove(ctx context.Context, s *session.Session, deletion Deletion[M, O]) error {
 	if guard, ok := r.kind.(DeleteGuard[M, O]); ok {
 		if err := guard.BeforeDelete(ctx, s, deletion); err != nil {

@@ -32,8 +32,8 @@ func ReportDrift(s *session.Session, diags *diag.Diagnostics, summary, detail st
 	diags.AddError(summary, detail+"\n\n"+advice)
 }
 
-// raiseDrift reports the outside changes to existing that the plan would undo.
-func (r *managed[M, O]) raiseDrift(s *session.Session, refresh refreshResult[M], existing *M, change *Change[M]) {
+// checkDrift reports the outside changes to existing that the plan would undo.
+func (r *managed[M, O]) checkDrift(s *session.Session, refresh refreshResult[M], existing *M, change *Change[M]) {
 	if refresh.gone {
 		if change.Planned != nil {
 			change.Diagnostics.AddError(r.goneSummary(existing), "It is no longer on the server.\n\n"+driftFailIntro+
@@ -44,7 +44,7 @@ func (r *managed[M, O]) raiseDrift(s *session.Session, refresh refreshResult[M],
 
 	drift, conflicts := refresh.drifted, []string(nil)
 	if change.Planned != nil {
-		drift, conflicts = classify(refresh, existing, change.Planned, r.managedArguments(change.Planned))
+		drift, conflicts = classifyChanges(refresh, existing, change.Planned, r.managedArguments(change.Planned))
 	}
 	if len(drift)+len(conflicts) == 0 || r.kindReportsDrift(s, change) {
 		return
@@ -66,9 +66,9 @@ func (r *managed[M, O]) kindReportsDrift(s *session.Session, change *Change[M]) 
 	return ok && reporter.ReportsOwnDrift(s, change)
 }
 
-// classify compares the desired, last applied and remote values. An argument that changed only
+// classifyChanges compares the desired, last applied and remote values. An argument that changed only
 // on the server is drift. One that also changed in the configuration is a conflict.
-func classify[M any](refresh refreshResult[M], remote, desired *M, managed []string) (drift, conflicts []string) {
+func classifyChanges[M any](refresh refreshResult[M], remote, desired *M, managed []string) (drift, conflicts []string) {
 	for _, name := range refresh.drifted {
 		switch want := values.Get(desired, name); {
 		case !slices.Contains(managed, name), values.Same(want, values.Get(remote, name)): // The plan keeps the outside change.
@@ -81,9 +81,9 @@ func classify[M any](refresh refreshResult[M], remote, desired *M, managed []str
 	return drift, conflicts
 }
 
-// raiseImportDrift reports an import block whose plan would also change the object. It ignores
+// checkImportDrift reports an import block whose plan would also change the object. It ignores
 // differences that come only from the server's normalization, such as trimming.
-func (r *managed[M, O]) raiseImportDrift(s *session.Session, change *Change[M]) {
+func (r *managed[M, O]) checkImportDrift(s *session.Session, change *Change[M]) {
 	overwritten := slices.DeleteFunc(r.managedArguments(change.Planned), func(name string) bool {
 		return values.MayBeNormalizedTo(values.Get(change.Planned, name), values.Get(change.Prior, name))
 	})

@@ -53,16 +53,16 @@ type ReplacementChecker[M any] interface {
 	CheckReplacement(ctx context.Context, s *session.Session, old *M, change *Change[M])
 }
 
-// ExtraReader is a kind with an argument that needs a separate API request. ReadMore adds that
+// ExtraReader is a kind with an argument that needs a separate API request. ReadExtra adds that
 // argument to an object that was just read.
 type ExtraReader[M, O any] interface {
-	ReadMore(ctx context.Context, s *session.Session, object O, prior *M) (O, error)
+	ReadExtra(ctx context.Context, s *session.Session, object O, prior *M) (O, error)
 }
 
-// EndObserver is called for each object that a refresh removes from the state because it was
+// RevocationObserver is called for each object that a refresh removes from the state because it was
 // revoked or withdrawn.
-type EndObserver[M any] interface {
-	AfterEnded(ctx context.Context, s *session.Session, prior *M, diags *diag.Diagnostics)
+type RevocationObserver[M any] interface {
+	AfterRevoked(ctx context.Context, s *session.Session, prior *M, diags *diag.Diagnostics)
 }
 
 // Prefetcher starts, during a refresh, a request that CheckPlan will need.
@@ -142,10 +142,10 @@ type Expiring[M any] interface {
 	AbsenceIsNotDrift(prior *M) bool
 }
 
-// Outliving is a kind whose objects may stay on the server after a destroy, so
+// Retainable is a kind whose objects may stay on the server after a destroy, so
 // that a new one may share its name with older ones.
-type Outliving[M any] interface {
-	OutlivesState(model *M) bool
+type Retainable[M any] interface {
+	RemainsAfterDestroy(model *M) bool
 }
 
 // ImportFiller sets the NotReturned attributes of an imported object.

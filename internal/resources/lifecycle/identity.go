@@ -57,16 +57,16 @@ func (r *managed[M, O]) setIdentity(ctx context.Context, identity *tfsdk.Resourc
 	identity.Raw = tftypes.NewValue(identity.Schema.Type().TerraformType(ctx), parts)
 }
 
-// scope lists the identity attributes that select an object's collection, such as
+// parentAttributes lists the identity attributes that select an object's collection, such as
 // workspace_id.
-func (r *managed[M, O]) scope() []string {
+func (r *managed[M, O]) parentAttributes() []string {
 	return r.description.Identity[:len(r.description.Identity)-1]
 }
 
 // importID is the import id of the object with this key in model's collection.
 func (r *managed[M, O]) importID(model *M, key string) string {
 	var parts []string
-	for _, name := range r.scope() {
+	for _, name := range r.parentAttributes() {
 		parts = append(parts, values.GetString(model, name))
 	}
 	id := strings.Join(append(parts, key), ":")
@@ -101,7 +101,7 @@ func (r *managed[M, O]) ImportState(ctx context.Context, req resource.ImportStat
 		return
 	}
 
-	model := r.adopt(object)
+	model := r.importedModel(object)
 	r.setProject(ctx, s, model)
 	var rec record
 	r.recordOwner(ctx, s, &rec)
@@ -143,7 +143,7 @@ func (r *managed[M, O]) importParts(ctx context.Context, req resource.ImportStat
 func (r *managed[M, O]) find(ctx context.Context, s *session.Session, project string, parts []string) (_ *session.Session, object O, err error) {
 	address := new(M)
 	for i, name := range r.description.Identity {
-		if i < len(r.scope()) || name == workspaceID {
+		if i < len(r.parentAttributes()) || name == workspaceID {
 			setString(address, name, parts[i])
 		}
 	}
@@ -175,8 +175,8 @@ func (r *managed[M, O]) find(ctx context.Context, s *session.Session, project st
 	return s, object, err
 }
 
-// adopt returns the complete model of an object that is imported or listed.
-func (r *managed[M, O]) adopt(object O) *M {
+// importedModel returns the complete model of an object that is imported or listed.
+func (r *managed[M, O]) importedModel(object O) *M {
 	model := r.kind.Model(object)
 	if filler, ok := r.kind.(ImportFiller[M, O]); ok {
 		filler.FillImported(object, &model)

@@ -1,7 +1,6 @@
-// Package lifecycle is the engine that every Envai resource runs on. It does
-// refresh and drift, planning, at-most-once writes, import, identity, listing
-// and state upgrades. A resource implements Kind, and those of the optional
-// interfaces in hooks.go that it needs.
+// Package lifecycle is the engine that the Envai resources share. It implements refresh, drift
+// detection, planning, at-most-once writes, import, identity, listing and state upgrades. A
+// resource implements Kind, and any of the optional interfaces in hooks.go.
 package lifecycle
 
 import (
@@ -23,10 +22,10 @@ import (
 // adds. If the identity has a workspace_id, it is the workspace's project.
 type Kind[M, O any] interface {
 	Describe() Description
-	// Collection returns the objects among which model is found.
+	// Collection returns the collection that contains the object, or will contain it.
 	Collection(s *session.Session, model *M) *inventory.Collection[O]
-	// Model maps an object. Null is a value like any other, except in the
-	// attributes that the description lists as NotReturned.
+	// Model converts an API object to a model. A null attribute means that the server has no
+	// value, except for the attributes that the description lists as NotReturned.
 	Model(object O) M
 	// Delete sends one request. It may return a LeftBehindError.
 	Delete(ctx context.Context, s *session.Session, prior *M) error
@@ -42,26 +41,28 @@ type Description struct {
 	// Identity lists the attributes that address an object. The last one is its
 	// key in the collection. An import id is their values, joined by colons.
 	Identity []string
-	// IDPattern, if set, makes any import id that does not match it a name.
+	// IDPattern, if set, matches the kind's ids. An import id that does not match is treated as a
+	// name.
 	IDPattern *regexp.Regexp
-	// Name is the attribute that the collection knows as an object's name, if there is one.
+	// Name is the attribute that holds the object's name in its collection, if it has one.
 	Name string
-	// NormalizeKey, if set, gives the one spelling of a key that is also the name, such as an email address.
+	// NormalizeKey, if set, returns the canonical form of a key that is also the name, such as an
+	// email address.
 	NormalizeKey func(string) string
-	// AlreadyExists says what a taken name means, if "the name is taken" does not fit.
+	// AlreadyExists, if set, replaces "the name is taken" in messages.
 	AlreadyExists string
 	// Label is the attribute that names an object in messages. The default is Name.
 	Label string
 	// RequiresReplace lists the arguments that cannot change in place.
 	RequiresReplace []string
-	// NotReturned lists the attributes that a read cannot give back. They are
-	// never refreshed, and changing one sends no update.
+	// NotReturned lists the attributes that the API does not return. They are never refreshed, and
+	// changing one sends no update.
 	NotReturned []string
-	// UpdatedComputed lists the computed attributes for which ModifyPlan may plan
-	// a new value, which Update then brings about.
+	// UpdatedComputed lists the computed attributes for which ModifyPlan may plan a new value.
+	// Such a change makes the engine call Update.
 	UpdatedComputed []string
-	// InCompany marks a kind that is administered through the login, and not inside
-	// a project. Its collection must prove by itself that an object is gone.
+	// InCompany marks a kind that belongs to a company and not to a project, and is managed with
+	// the login. Its collection is responsible for confirming that an object was deleted.
 	InCompany bool
 }
 
@@ -72,8 +73,8 @@ type Write[M, O any] struct {
 	Planned *M
 	// Changed lists the arguments to send.
 	Changed []string
-	// Changes is Planned with every attribute unknown that is not in Changed.
-	// The Fields methods of package models leave out what is unknown.
+	// Changes is a copy of Planned in which every attribute that is not in Changed is unknown. The
+	// Fields methods of package models omit unknown values.
 	Changes *M
 	// Current is the object as it was read just before an update.
 	Current O
@@ -82,7 +83,7 @@ type Write[M, O any] struct {
 // Deletion is an object that is about to be deleted.
 type Deletion[M, O any] struct {
 	Prior *M
-	// Current is the object as it was read a moment ago.
+	// Current is the object as it was read just before the delete.
 	Current O
 	// Note is what AfterCreate returned. It is "" for an imported object.
 	Note string
@@ -93,8 +94,8 @@ type Deletion[M, O any] struct {
 	CreatedFirst []*M
 }
 
-// LeftBehindError lets Delete or BeforeDelete take an object out of state, with
-// a warning, and leave it on the server. Its text is the reason.
+// LeftBehindError lets Delete or BeforeDelete remove an object from the state, with a warning,
+// and leave it on the server. Its text is the reason.
 type LeftBehindError string
 
 func (e LeftBehindError) Error() string { return string(e) }

@@ -70,7 +70,7 @@ func (r *managed[M, O]) List(ctx context.Context, req list.ListRequest, stream *
 
 	stream.Results = func(push func(list.ListResult) bool) {
 		for _, object := range objects {
-			model := r.adopt(object)
+			model := r.importedModel(object)
 			if r.location == inProject {
 				values.Set(model, projectID, project) // The generated blocks name the project only if the query does.
 			}

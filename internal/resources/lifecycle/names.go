@@ -15,16 +15,17 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// nameAddress lists the attributes that together name an object.
-func (r *managed[M, O]) nameAddress() []string {
-	address := append([]string{r.description.Name}, r.scope()...)
+// nameAttributes lists the attributes that together name an object.
+func (r *managed[M, O]) nameAttributes() []string {
+	address := append([]string{r.description.Name}, r.parentAttributes()...)
 	if r.location == inProject {
 		return append(address, projectID)
 	}
 	return address
 }
 
-// checkName warns of a name that the apply may find taken, and stops a plan that is sure to fail on one.
+// checkName warns if the planned name may be taken during the apply, and stops the plan if it
+// certainly will be.
 func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, change *Change[M]) {
 	kind := r.description
 	if kind.Name == "" {
@@ -34,7 +35,7 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 		r.rejectReplacingInUse(ctx, s, change, change.Tainted, "To keep it, run `terraform untaint` on it. "+replaceInUseAdvice)
 		return
 	}
-	address := r.nameAddress()
+	address := r.nameAttributes()
 	unknown := func(attribute string) bool { return values.Get(change.Planned, attribute).IsUnknown() }
 	if !change.Writes(address...) || slices.ContainsFunc(address, unknown) {
 		return
@@ -42,21 +43,21 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 	// Terraform plans a replacement again as a create, but drops the warnings of that second call.
 	creating := change.Prior == nil || change.Replaces()
 	collection := r.kind.Collection(s, change.Planned)
-	outliving, canOutlive := r.kind.(Outliving[M])
-	if !collection.UniqueNames() && !creating || canOutlive && outliving.OutlivesState(change.Planned) {
+	retainable, isRetainable := r.kind.(Retainable[M])
+	if !collection.UniqueNames() && !creating || isRetainable && retainable.RemainsAfterDestroy(change.Planned) {
 		return
 	}
 
-	// Any other failure is left to the apply, which reads the list before it writes.
+	// Other errors are ignored here, because the apply reads the list again before it writes.
 	taken, ok := errors.AsType[*inventory.NameTakenError](collection.CheckName(ctx, r.nameOf(change.Planned)))
 	switch {
 	case ok && taken.Managed && collection.UniqueNames() && r.rejectNameClash(ctx, s, change, taken.Key):
 	case ok && kind.AlreadyExists != "":
 		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The apply will not create "+r.label(change.Planned)+": "+kind.AlreadyExists,
-			r.takenAdvice(change.Planned, taken, creating))
+			r.nameTakenAdvice(change.Planned, taken, creating))
 	case ok && collection.UniqueNames():
 		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The "+kind.Name+" of "+r.label(change.Planned)+" is taken",
-			"The apply will fail unless it is free by then. "+r.takenAdvice(change.Planned, taken, creating))
+			"The apply will fail unless it is free by then. "+r.nameTakenAdvice(change.Planned, taken, creating))
 	case ok && !taken.Managed:
 		change.Diagnostics.AddAttributeWarning(path.Root(kind.Name), "The server already has one "+r.label(change.Planned),
 			"That is allowed, so this makes another, as create_before_destroy does. "+
@@ -67,7 +68,8 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 const replaceInUseAdvice = "To get a new one, give it another name in the apply that replaces it, under create_before_destroy. " +
 	"A second apply can give it the old name back."
 
-// rejectNameClash stops a plan that takes a name from another object of this state, if no order of the apply can work.
+// rejectNameClash stops a plan that uses the name of another object in this state, if the
+// apply would fail in every possible order.
 func (r *managed[M, O]) rejectNameClash(ctx context.Context, s *session.Session, change *Change[M], holderKey string) (rejected bool) {
 	// Files have rules of their own for what is already there.
 	if r.location != inProject && r.location != inCompany {
@@ -133,8 +135,9 @@ func (r *managed[M, O]) isInRenameCycle(change *Change[M]) bool {
 	return false
 }
 
-// rejectReplacingInUse stops a plan that deletes an object which others refer to, and creates one of the same name.
-// The old one may not be deletable before they are updated, and the new one cannot be created before it is deleted.
+// rejectReplacingInUse stops a plan that deletes an object that others refer to, and creates
+// another with the same name. The server may refuse the delete until the references are
+// updated, and it refuses the create until the delete is done.
 func (r *managed[M, O]) rejectReplacingInUse(ctx context.Context, s *session.Session, change *Change[M], old *M, advice string) (rejected bool) {
 	referable, ok := r.kind.(Referable[M])
 	if !ok {

@@ -11,16 +11,16 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// observe reads the object that prior describes, and updates the owner in rec. It returns
+// readRemote reads the object that prior describes, and updates the owner in rec. It returns
 // inventory.ErrGone only if the deletion is confirmed. A "not found" is not enough: with
 // another project's credential every id is missing, and a name may match an object of that
 // project.
-func (r *managed[M, O]) observe(ctx context.Context, s *session.Session, prior *M, rec *record,
+func (r *managed[M, O]) readRemote(ctx context.Context, s *session.Session, prior *M, rec *record,
 	read func(context.Context, string) (O, error),
 ) (object O, remote *M, err error) {
 	object, err = r.readInProject(ctx, s, prior, rec, read)
 	if extra, ok := r.kind.(ExtraReader[M, O]); ok && err == nil {
-		object, err = extra.ReadMore(ctx, s, object, prior)
+		object, err = extra.ReadExtra(ctx, s, object, prior)
 	}
 	if err != nil && !errors.Is(err, inventory.ErrGone) || errors.Is(err, inventory.ErrEnded) {
 		return object, nil, err // Only the owner can see a revoked object, so that needs no further check.

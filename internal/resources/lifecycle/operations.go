@@ -33,8 +33,8 @@ type PlannedOperation[M any] struct {
 	Operation Operation
 	// Prior and Planned are as in Change. Both are nil for Keep.
 	Prior, Planned *M
-	// ConflictAdvice, if set, is what to tell the user when another address does
-	// the opposite with the object. A resource of another type sets it.
+	// ConflictAdvice, if set, is shown to the user when one address keeps the object and another
+	// destroys it. A resource of another type sets it, as a directory does for its files.
 	ConflictAdvice string
 }
 
@@ -66,7 +66,8 @@ type kindPlan[M any] struct {
 	watchers []Watcher[M]
 	// refreshed has the objects that have been read and not planned yet, by id.
 	refreshed map[string]refreshResult[M]
-	// unread has the objects of a Protector that are in state, and not read or planned yet, by id.
+	// unread holds, by id, the objects of a Protector that are in the state but have not been read
+	// or planned yet.
 	unread map[string]refreshResult[M]
 	// replaceable has the objects of a ReplacementChecker that -replace may still replace, by id.
 	replaceable map[string]replaceable[M]
@@ -74,7 +75,7 @@ type kindPlan[M any] struct {
 	created []*M
 }
 
-// withKind runs use on one kind's part of the plan, under the lock.
+// withKind calls use with the part of the plan for the model M, while holding the lock.
 func withKind[M any](plan *Plan, use func(*kindPlan[M])) {
 	plan.mu.Lock()
 	defer plan.mu.Unlock()
@@ -96,7 +97,7 @@ func withKind[M any](plan *Plan, use func(*kindPlan[M])) {
 func Record[M any](plan *Plan, id string, planned PlannedOperation[M]) (others []PlannedOperation[M]) {
 	withKind(plan, func(kind *kindPlan[M]) {
 		if planned.Operation == Keep {
-			planned.Prior, planned.Planned = nil, nil // a large project's prompts must not stay in memory
+			planned.Prior, planned.Planned = nil, nil // Do not keep a large project's prompts in memory.
 		} else {
 			kind.changes = append(kind.changes, planned)
 		}
@@ -111,7 +112,8 @@ func Record[M any](plan *Plan, id string, planned PlannedOperation[M]) (others [
 	return others
 }
 
-// Changes returns every operation but Keep that has been planned for objects with the model M.
+// Changes returns all operations other than Keep that have been planned for objects with the
+// model M.
 func Changes[M any](plan *Plan) (changes []PlannedOperation[M]) {
 	withKind(plan, func(kind *kindPlan[M]) { changes = slices.Clip(kind.changes) })
 	return changes
@@ -136,7 +138,8 @@ func IsDestroyed[M any](plan *Plan, id string) bool {
 // planOrderWait is how long Terraform is given to reach an object that it plans in parallel.
 const planOrderWait = time.Second
 
-// Await waits a moment for done, which asks about objects that Terraform may not have planned yet.
+// Await waits until done returns true, for at most planOrderWait. Use it for a condition on
+// objects that Terraform may not have planned yet.
 func (p *Plan) Await(ctx context.Context, done func() bool) {
 	p.othersPlanned.Await(ctx, planOrderWait, done)
 }

@@ -43,7 +43,7 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	} else {
 		refresh, _ = r.takeTaintedRefresh(ctx, change.Planned)
 		change.Tainted = refresh.current
-		saved, _ := req.Private.GetKey(ctx, recordKey) // loading the record reports a failure
+		saved, _ := req.Private.GetKey(ctx, recordKey) // loadRecord reports any error later.
 		change.isSecondHalfOfReplacement = len(saved) > 0
 		r.rejectTaintedInOtherProject(ctx, change)
 	}
@@ -61,7 +61,7 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	}
 	if change.Planned == nil {
 		rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
-		r.notePlannedProject(ctx, &rec)
+		r.recordPlannedProject(ctx, &rec)
 		rec.save(ctx, resp.Private, &resp.Diagnostics)
 	}
 	if s := r.engine.Handle.Current(); s != nil && !resp.Diagnostics.HasError() {
@@ -75,8 +75,8 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	}
 }
 
-// keepUnknowns takes back the defaults that the framework puts inside a nested
-// object that is not known yet, which Terraform would refuse.
+// keepUnknowns removes the defaults that the framework sets inside a nested object that is
+// still unknown. Terraform would reject such a plan.
 func keepUnknowns(config tftypes.Value, plan *tftypes.Value, diags *diag.Diagnostics) {
 	if config.IsFullyKnown() {
 		return
@@ -95,11 +95,12 @@ func keepUnknowns(config tftypes.Value, plan *tftypes.Value, diags *diag.Diagnos
 	*plan = kept
 }
 
-// planValues works out the planned values, without the server.
+// planValues computes the planned values without API calls.
 func (r *managed[M, O]) planValues(ctx context.Context, change *Change[M], proposed *M, resp *resource.ModifyPlanResponse) {
 	if change.Prior != nil {
-		// The framework applies semantic equality only after calls. Terraform accepts
-		// the prior value in place of the configured one, so a plan can do it here.
+		// The framework does not apply semantic equality during a plan, so the provider does it here.
+		// Terraform accepts the prior value in place of the configured one. See
+		// https://github.com/hashicorp/terraform-plugin-framework/issues/1074.
 		change.changed = values.DifferingAttributes(change.Planned, change.Prior, r.arguments)
 		values.Copy(change.Planned, change.Prior, without(r.arguments, change.changed)...)
 		for _, name := range change.changed {
@@ -131,7 +132,7 @@ func (r *managed[M, O]) planPrivateState(ctx context.Context, change *Change[M],
 ) {
 	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
 	// The plan of a tainted object comes with no private state.
-	if owner := r.provenOwner.Load(); change.Tainted != nil {
+	if owner := r.confirmedOwner.Load(); change.Tainted != nil {
 		rec = tainted
 	} else if rec.Owner == "" && owner != nil {
 		rec.Owner = *owner
@@ -139,7 +140,7 @@ func (r *managed[M, O]) planPrivateState(ctx context.Context, change *Change[M],
 	if describer, ok := r.kind.(SuccessorDescriber[M]); ok {
 		rec.Successor = describer.DescribeSuccessor(change.Planned)
 	}
-	r.notePlannedProject(ctx, &rec)
+	r.recordPlannedProject(ctx, &rec)
 	rec.save(ctx, resp.Private, &resp.Diagnostics)
 }
 
@@ -147,12 +148,12 @@ func (r *managed[M, O]) planPrivateState(ctx context.Context, change *Change[M],
 func (r *managed[M, O]) checkPlan(ctx context.Context, s *session.Session, change *Change[M], refresh refreshResult[M]) {
 	if change.Tainted != nil {
 		r.recordOperation(change, PlannedOperation[M]{Operation: Replace, Prior: change.Tainted, Planned: change.Planned})
-		r.raiseDrift(s, refresh, change.Tainted, change)
+		r.checkDrift(s, refresh, change.Tainted, change)
 	}
 	r.recordOperation(change, PlannedOperation[M]{Operation: change.operation(), Prior: change.Prior, Planned: change.Planned})
 	if change.Prior != nil {
 		r.locate(change.PriorSession, change.Prior)
-		r.raiseDrift(s, refresh, change.Prior, change)
+		r.checkDrift(s, refresh, change.Prior, change)
 	}
 
 	if change.Planned == nil {
@@ -162,7 +163,7 @@ func (r *managed[M, O]) checkPlan(ctx context.Context, s *session.Session, chang
 		return
 	}
 	if change.Imported {
-		r.raiseImportDrift(s, change)
+		r.checkImportDrift(s, change)
 	}
 	r.checkName(ctx, s, change)
 	if checker, ok := r.kind.(PlanChecker[M]); ok {
@@ -170,14 +171,15 @@ func (r *managed[M, O]) checkPlan(ctx context.Context, s *session.Session, chang
 	}
 }
 
-// recordOperation stops a plan that keeps an object at one address and destroys
-// it at another. Terraform takes those for two objects, and plans them in either order.
+// recordOperation adds the operation to the plan, and stops a plan that keeps an object at one
+// address and destroys it at another. Terraform treats those as two objects, and plans them in
+// either order.
 func (r *managed[M, O]) recordOperation(change *Change[M], planned PlannedOperation[M]) {
 	var id string
 	if planned.Prior != nil {
 		id = idOf(planned.Prior)
 	}
-	defer notifyWatchers(change.Plan, planned, change.Diagnostics) // after Record, so that no watcher misses both
+	defer notifyWatchers(change.Plan, planned, change.Diagnostics) // Notify after Record, so that a new watcher sees the change in one of the two.
 	conflicts := func(other PlannedOperation[M]) bool {
 		return other.Operation.Destroys() != planned.Operation.Destroys()
 	}

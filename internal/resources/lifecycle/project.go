@@ -129,7 +129,7 @@ func (r *managed[M, O]) beginApply(ctx context.Context, operation string, model 
 func (r *managed[M, O]) sessionForRefresh(ctx context.Context, s *session.Session, prior *M, rec record) (*session.Session, error) {
 	if project := r.projectOf(prior); !project.IsNull() && rec.project() != "" && rec.project() != project.ValueString() {
 		if recorded, err := s.ForProject(ctx, rec.project()); err == nil {
-			if _, _, err := r.observe(ctx, recorded, prior, &rec, r.kind.Collection(recorded, prior).Get); err == nil {
+			if _, _, err := r.readRemote(ctx, recorded, prior, &rec, r.kind.Collection(recorded, prior).Get); err == nil {
 				return recorded, nil
 			}
 		}

@@ -136,10 +136,10 @@ func (r *managed[M, O]) planSessions(ctx context.Context, s *session.Session, ch
 	return planned, err
 }
 
-// rejectOtherDefault stops a delete if the saved plan was made when the provider had another
+// rejectChangedDefaultProject stops a delete if the saved plan was made when the provider had another
 // project. Other operations need no such check, because Terraform plans them again during the
 // apply.
-func rejectOtherDefault(ctx context.Context, s *session.Session, rec record) error {
+func rejectChangedDefaultProject(ctx context.Context, s *session.Session, rec record) error {
 	own, _ := s.ProjectID(ctx)
 	provider, _ := s.Default().ProjectID(ctx)
 	if rec.PlannedFor == "" || rec.PlannedFor != own.ValueString() || provider.IsNull() || provider.Equal(own) {
@@ -149,8 +149,8 @@ func rejectOtherDefault(ctx context.Context, s *session.Session, rec record) err
 		"Apply with the credentials that made the plan, or make a new plan", own, provider)
 }
 
-// notePlannedProject saves the provider's project in rec, for rejectOtherDefault.
-func (r *managed[M, O]) notePlannedProject(ctx context.Context, rec *record) {
+// recordPlannedProject saves the provider's project in rec, for rejectChangedDefaultProject.
+func (r *managed[M, O]) recordPlannedProject(ctx context.Context, rec *record) {
 	if s := r.engine.Handle.Current(); s != nil && r.location != inCompany {
 		project, _ := s.ProjectID(ctx)
 		rec.PlannedFor = project.ValueString()

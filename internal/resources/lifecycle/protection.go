@@ -22,8 +22,8 @@ func (r *managed[M, O]) destroyRefusal(ctx context.Context, existing *M) string 
 	return ""
 }
 
-// protect stops a plan that would destroy a protected object. Terraform shows a
-// provider only some of those plans as what they are.
+// protect stops a plan that would destroy a protected object. Terraform presents -replace and
+// tainted objects to a provider as plain creates, so those need extra detection.
 func (r *managed[M, O]) protect(ctx context.Context, change *Change[M], refresh refreshResult[M], resp *resource.ModifyPlanResponse) {
 	if change.Replaces() && !change.refreshed {
 		change.Plan.runTaintChecks(ctx, change.Diagnostics)
@@ -76,7 +76,7 @@ func (r *managed[M, O]) protectTainted(ctx context.Context, change *Change[M]) {
 	withKind(plan, func(kind *kindPlan[M]) {
 		candidates = slices.Collect(maps.Values(kind.refreshed))
 		for _, unread := range kind.unread {
-			if len(values.DifferingAttributes(unread.current, change.Planned, r.nameAddress())) == 0 {
+			if len(values.DifferingAttributes(unread.current, change.Planned, r.nameAttributes())) == 0 {
 				candidates = append(candidates, unread)
 			} else {
 				otherNames = append(otherNames, unread)
@@ -95,8 +95,8 @@ func (r *managed[M, O]) protectTainted(ctx context.Context, change *Change[M]) {
 	}
 }
 
-// protectedPlanTime is how long a protected object may stay unplanned before it
-// counts as tainted. It is long, as a mistake would be a false error.
+// protectedPlanTime is how long a protected object may stay unplanned before it is treated as
+// tainted. It is long, because giving up too early would report a false error.
 const protectedPlanTime = 5 * time.Second
 
 // refuseUnplanned reports each protected candidate that Terraform does not go on to read or plan.
@@ -106,14 +106,14 @@ func (r *managed[M, O]) refuseUnplanned(ctx context.Context, plan *Plan, candida
 		if reason == "" {
 			continue
 		}
-		hasMovedOn := func() (moved bool) {
+		wasReadOrPlanned := func() (moved bool) {
 			withKind(plan, func(kind *kindPlan[M]) {
 				id := idOf(candidate.current)
 				moved = kind.refreshed[id].current != candidate.current && kind.unread[id].current != candidate.current
 			})
 			return moved
 		}
-		if new(inventory.SharedDeadline).Await(ctx, time.Until(candidate.readAt.Add(protectedPlanTime)), hasMovedOn); !hasMovedOn() {
+		if new(inventory.SharedDeadline).Await(ctx, time.Until(candidate.readAt.Add(protectedPlanTime)), wasReadOrPlanned); !wasReadOrPlanned() {
 			r.refuseDestroy(diags, candidate.current, reason+"\n\n"+advice)
 		}
 	}
@@ -136,20 +136,20 @@ func (p *Plan) runTaintChecks(ctx context.Context, diags *diag.Diagnostics) {
 	}
 }
 
-// NoteState is told of each object that Terraform takes from the state. With
-// -refresh=false, a plan shows a provider nothing else of a tainted object.
-func (e *Engine) NoteState(ctx context.Context, typeName string, saved *tfprotov6.RawState) {
+// RememberState is called for each object that Terraform loads from the state. With
+// -refresh=false, this is the only call in which a provider sees a tainted object.
+func (e *Engine) RememberState(ctx context.Context, typeName string, saved *tfprotov6.RawState) {
 	if protector, ok := e.protectors.Load(typeName); ok && saved != nil {
-		protector.(stateNoter).noteState(ctx, saved)
+		protector.(stateRememberer).rememberState(ctx, saved)
 	}
 }
 
-type stateNoter interface {
-	noteState(context.Context, *tfprotov6.RawState)
+type stateRememberer interface {
+	rememberState(context.Context, *tfprotov6.RawState)
 }
 
-// noteState leaves it to the state upgrade to report a state that it cannot read.
-func (r *managed[M, O]) noteState(ctx context.Context, saved *tfprotov6.RawState) {
+// rememberState ignores a state that it cannot read, because the state upgrade reports that.
+func (r *managed[M, O]) rememberState(ctx context.Context, saved *tfprotov6.RawState) {
 	raw, err := r.unmarshalState(ctx, saved)
 	if err != nil {
 		return

@@ -42,7 +42,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 	}
 
 	collection, key := r.locate(s, prior)
-	_, remote, err := r.observe(ctx, s, prior, &rec, collection.Get)
+	_, remote, err := r.readRemote(ctx, s, prior, &rec, collection.Get)
 	if r.engine.Plan().WarnUnchecked(err, &resp.Diagnostics) {
 		if err = r.checkWithoutLogin(ctx, s, prior, rec); err == nil {
 			r.storeRefresh(refreshResult[M]{current: prior, record: rec, readAt: time.Now()})
@@ -65,8 +65,8 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 		if deletedOutside {
 			r.warnGone(prior, &resp.Diagnostics)
 		}
-		if observer, ok := r.kind.(EndObserver[M]); ok && errors.Is(err, inventory.ErrEnded) {
-			observer.AfterEnded(ctx, s, prior, &resp.Diagnostics)
+		if observer, ok := r.kind.(RevocationObserver[M]); ok && errors.Is(err, inventory.ErrEnded) {
+			observer.AfterRevoked(ctx, s, prior, &resp.Diagnostics)
 		}
 		resp.State.RemoveResource(ctx)
 		return
@@ -75,7 +75,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 		return
 	default:
 		if s == s.Default() {
-			r.provenOwner.Store(&rec.Owner)
+			r.confirmedOwner.Store(&rec.Owner)
 		}
 		r.refresh(ctx, s, &rec, prior, remote, resp)
 	}

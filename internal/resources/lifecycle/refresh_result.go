@@ -52,7 +52,7 @@ const readToPlanTime = 500 * time.Millisecond
 // reads it and then plans a create with no prior state, so it is the object of
 // that name that was read and is never planned.
 func (r *managed[M, O]) takeTaintedRefresh(ctx context.Context, planned *M) (result refreshResult[M], ok bool) {
-	return r.takeUnplannedRefresh(ctx, planned, r.nameAddress(), readToPlanTime)
+	return r.takeUnplannedRefresh(ctx, planned, r.nameAttributes(), readToPlanTime)
 }
 
 // takeUnplannedRefresh finds an object that equals planned in the attributes listed in

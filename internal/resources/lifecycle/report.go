@@ -26,13 +26,13 @@ func (r *managed[M, O]) report(diags *diag.Diagnostics, operation string, model 
 
 	if taken, ok := errors.AsType[*inventory.NameTakenError](err); ok {
 		diags.AddAttributeError(path.Root(r.description.Name), summary+": "+cmp.Or(r.description.AlreadyExists, "the "+r.description.Name+" is taken"),
-			r.takenAdvice(model, taken, operation == "create"))
+			r.nameTakenAdvice(model, taken, operation == "create"))
 		return
 	}
 	if unproven, ok := errors.AsType[*inventory.UnconfirmedWriteError](err); ok {
 		advice := "The state is unchanged, and the next plan will show what the server holds."
 		if operation == "create" {
-			advice = r.unprovenCreateAdvice(model, unproven.Candidates)
+			advice = r.unconfirmedCreateAdvice(model, unproven.Candidates)
 		}
 		diags.AddError(summary, plaintext.Diagnostic(err.Error())+"\n\n"+advice)
 		return
@@ -44,7 +44,7 @@ func (r *managed[M, O]) report(diags *diag.Diagnostics, operation string, model 
 	session.Report(diags, summary, err)
 }
 
-func (r *managed[M, O]) unprovenCreateAdvice(model *M, candidates []string) string {
+func (r *managed[M, O]) unconfirmedCreateAdvice(model *M, candidates []string) string {
 	if len(candidates) == 0 {
 		return fmt.Sprintf("Look on the server for a new %s. If it is there, import or delete it; if not, apply again.", r.label(model))
 	}
@@ -74,7 +74,7 @@ const renameAdvice = "If you renamed a block, add a `moved` block from the old a
 	"If you are replacing it under create_before_destroy, or passing a name from one object to another, " +
 	"take two applies: in the first, rename the object that has the name."
 
-func (r *managed[M, O]) takenAdvice(model *M, taken *inventory.NameTakenError, creating bool) string {
+func (r *managed[M, O]) nameTakenAdvice(model *M, taken *inventory.NameTakenError, creating bool) string {
 	holder := fmt.Sprintf("The %s %q has it", r.description.Noun, r.importID(model, taken.Key))
 	switch {
 	case r.description.AlreadyExists != "" && taken.Managed:

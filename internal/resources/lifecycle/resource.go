@@ -67,9 +67,9 @@ type managed[M, O any] struct {
 	arguments []string // what a configuration can set
 	computed  []string // what only the provider sets
 
-	// provenOwner is set when a refresh finds an object in the provider's project. That confirms
+	// confirmedOwner is set when a refresh finds an object in the provider's project. That confirms
 	// that the credential is the right one for this state.
-	provenOwner atomic.Pointer[string]
+	confirmedOwner atomic.Pointer[string]
 }
 
 // New builds the resource for a kind.
@@ -166,9 +166,9 @@ func (r *managed[M, O]) label(model *M) string {
 	if text = cmp.Or(text, idOf(model)); text != "" {
 		return fmt.Sprintf("%s %q", kind.Noun, plaintext.Diagnostic(text))
 	}
-	if kind.Name == "" || len(r.scope()) == 0 {
+	if kind.Name == "" || len(r.parentAttributes()) == 0 {
 		return kind.Noun
 	}
 	// The kind is labelled by id, but this object has no id yet.
-	return fmt.Sprintf("%s with %s %q in %s", kind.Noun, kind.Name, r.nameOf(model), values.GetString(model, r.scope()[0]))
+	return fmt.Sprintf("%s with %s %q in %s", kind.Noun, kind.Name, r.nameOf(model), values.GetString(model, r.parentAttributes()[0]))
 }

@@ -12,8 +12,8 @@ import (
 	"terraform-provider-envai/internal/values"
 )
 
-// hasAllOf reports whether remote contains everything that was sent in these arguments.
-func hasAllOf[M any](sent, remote *M, arguments []string) bool {
+// containsSentValues reports whether remote contains everything that was sent in these arguments.
+func containsSentValues[M any](sent, remote *M, arguments []string) bool {
 	return !slices.ContainsFunc(arguments, func(name string) bool {
 		value := values.Get(sent, name)
 		return !value.IsUnknown() && !values.IsIntactIn(value, values.Get(remote, name))

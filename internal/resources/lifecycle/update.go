@@ -49,7 +49,7 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 
 func (r *managed[M, O]) fetchForUpdate(ctx context.Context, s *session.Session, rec *record, prior *M) (object O, remote *M, err error) {
 	collection, _ := r.locate(s, prior)
-	object, remote, err = r.observe(ctx, s, prior, rec, collection.Fetch)
+	object, remote, err = r.readRemote(ctx, s, prior, rec, collection.Fetch)
 	if errors.Is(err, inventory.ErrGone) {
 		err = errors.New("it was deleted after this plan was made, and nothing was written. Make a new plan")
 	}
@@ -72,14 +72,14 @@ func (r *managed[M, O]) update(ctx context.Context, s *session.Session, rec *rec
 		return nil, err
 	}
 
-	write.Current, write.Changes = current, r.only(ctx, write.Planned, write.Changed)
+	write.Current, write.Changes = current, r.unknownExcept(ctx, write.Planned, write.Changed)
 	request := inventory.Write[O]{
 		Send: func(ctx context.Context) (O, error) { return r.kind.(Updater[M, O]).Update(ctx, s, write) },
 		Landed: func(object O) bool {
 			// An unchanged object does not prove that the write arrived, even if the server might have
 			// trimmed the change away.
 			after := new(r.kind.Model(object))
-			return hasAllOf(write.Planned, after, write.Changed) && len(values.DifferingAttributes(before, after, write.Changed)) > 0
+			return containsSentValues(write.Planned, after, write.Changed) && len(values.DifferingAttributes(before, after, write.Changed)) > 0
 		},
 	}
 	if slices.Contains(write.Changed, r.description.Name) {

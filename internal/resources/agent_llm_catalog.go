@@ -17,10 +17,10 @@ import (
 	"terraform-provider-envai/internal/session"
 )
 
-// checkModel looks up an agent's language model in the server's catalog. An unknown model
+// checkModelInCatalog looks up an agent's language model in the server's catalog. An unknown model
 // stops the plan only if the plan would write it. An update that leaves it unchanged does not
 // send it.
-func checkModel(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
+func checkModelInCatalog(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
 	id, writing := change.Planned.Model.Clean(), change.Writes("model")
 	if id == "" {
 		return

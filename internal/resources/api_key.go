@@ -52,7 +52,7 @@ func (apiKeyKind) Collection(s *session.Session, _ *apiKeyModel) *inventory.Coll
 	return s.Inventory.APIKeys
 }
 
-func (apiKeyKind) CreateOnce(ctx context.Context, s *session.Session, write lifecycle.Write[apiKeyModel, envaiclient.APIKey]) (envaiclient.APIKey, error) {
+func (apiKeyKind) CustomCreate(ctx context.Context, s *session.Session, write lifecycle.Write[apiKeyModel, envaiclient.APIKey]) (envaiclient.APIKey, error) {
 	fields := write.Planned.Fields(write.Planned.ExpiresIn.ValueString())
 	fields.SpendLimit = write.Planned.LimitField()
 	return s.Inventory.MintAPIKey(ctx, fields)

@@ -13,7 +13,9 @@ const removeReferencesAdvice = "Remove those references first. Terraform destroy
 	"those that refer to it, so either take two applies, or first apply `lifecycle { create_before_destroy = true }` " +
 	"on this resource, which reverses that order."
 
-func isBlocked(err error) bool { return envaiclient.IsValidation(err) || envaiclient.IsConflict(err) }
+func isDeleteBlocked(err error) bool {
+	return envaiclient.IsValidation(err) || envaiclient.IsConflict(err)
+}
 
 // forgetAdvice applies to every delete that the server refuses.
 const forgetAdvice = "To leave it on the server and stop managing it, use `terraform state rm`"
@@ -21,7 +23,7 @@ const forgetAdvice = "To leave it on the server and stop managing it, use `terra
 // explainBlockedDelete extends the error of a refused delete with the objects that block it, and with
 // advice.
 func explainBlockedDelete(err error, advice string, findBlockers func() []string) error {
-	if !isBlocked(err) {
+	if !isDeleteBlocked(err) {
 		return err
 	}
 	blockers := findBlockers()

@@ -19,9 +19,9 @@ import (
 
 const defaultConversionTime = 20 * time.Minute
 
-// CreateOnce uses a random idempotency key. With a key derived from the content, the server
+// CustomCreate uses a random idempotency key. With a key derived from the content, the server
 // would return a source that was withdrawn earlier.
-func (*wikiSourceKind) CreateOnce(ctx context.Context, s *session.Session, write lifecycle.Write[wikiSourceModel, envaiclient.WikiSource]) (envaiclient.WikiSource, error) {
+func (*wikiSourceKind) CustomCreate(ctx context.Context, s *session.Session, write lifecycle.Write[wikiSourceModel, envaiclient.WikiSource]) (envaiclient.WikiSource, error) {
 	planned := write.Planned
 	// Ctrl-C aborts an upload that is in progress. After the whole file is sent, the provider
 	// waits for the response, because only that contains the source's id.

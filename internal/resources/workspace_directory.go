@@ -63,7 +63,7 @@ func (directoryKind) Model(dir inventory.Directory) directoryModel {
 	}
 }
 
-func (k directoryKind) CreateOnce(ctx context.Context, s *session.Session, write lifecycle.Write[directoryModel, inventory.Directory]) (inventory.Directory, error) {
+func (k directoryKind) CustomCreate(ctx context.Context, s *session.Session, write lifecycle.Write[directoryModel, inventory.Directory]) (inventory.Directory, error) {
 	dir, err := k.Collection(s, write.Planned).Get(ctx, write.Planned.Path.ValueString())
 	if err != nil {
 		err = fmt.Errorf("cannot read the workspace %s: %w", write.Planned.WorkspaceID, err)

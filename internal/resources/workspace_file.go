@@ -155,14 +155,14 @@ func (*workspaceFileKind) ModifyPlan(_ context.Context, change *lifecycle.Change
 	}
 }
 
-func (k *workspaceFileKind) CreateOnce(ctx context.Context, s *session.Session, write fileWrite) (inventory.File, error) {
+func (k *workspaceFileKind) CustomCreate(ctx context.Context, s *session.Session, write fileWrite) (inventory.File, error) {
 	if write.Planned.isInitial() {
 		return k.createIfAbsent(ctx, s, write.Planned)
 	}
-	return k.Collection(s, write.Planned).Create(ctx, writeOf(write.Planned.toFile(), s.Inventory.CreateFile))
+	return k.Collection(s, write.Planned).Create(ctx, newFileWrite(write.Planned.toFile(), s.Inventory.CreateFile))
 }
 
-func writeOf(file inventory.File, send func(context.Context, inventory.File) (inventory.File, error)) inventory.Write[inventory.File] {
+func newFileWrite(file inventory.File, send func(context.Context, inventory.File) (inventory.File, error)) inventory.Write[inventory.File] {
 	return inventory.Write[inventory.File]{
 		Name: file.Path,
 		Send: func(ctx context.Context) (inventory.File, error) { return send(ctx, file) },
@@ -181,7 +181,7 @@ func (k *workspaceFileKind) BeforeDelete(_ context.Context, _ *session.Session, 
 	switch {
 	case file.isInitial() && textFingerprint(current) != file.WrittenSHA256.ValueString():
 		return lifecycle.LeftBehindError("Its text is not the initial_content that Terraform wrote, so it is the workspace's content now.")
-	case !k.claim(file, deleting):
+	case !k.reserve(file, deleting):
 		return lifecycle.LeftBehindError("Another resource, with initial_content, has just taken it over.")
 	case file.isMemory():
 		return memoryDeletion(file, current).refusal()
@@ -198,7 +198,7 @@ func (k *workspaceFileKind) Delete(ctx context.Context, s *session.Session, file
 	if !sent {
 		return lifecycle.LeftBehindError("A directory has just adopted it.")
 	}
-	if file.isMemory() && isBlocked(err) {
+	if file.isMemory() && isDeleteBlocked(err) {
 		return lifecycle.LeftBehindError("This server does not let a workspace's memory be deleted.")
 	}
 	return err

@@ -34,8 +34,8 @@ func (k *workspaceFileKind) createIfAbsent(ctx context.Context, s *session.Sessi
 	files, file := k.Collection(s, planned), planned.toFile()
 	existing, err := files.Fetch(ctx, file.Path)
 	// Create waits for a delete that this apply has begun.
-	if errors.Is(err, inventory.ErrGone) || !k.claim(planned, takingOver) {
-		existing, err = files.Create(ctx, writeOf(file, s.Inventory.CreateFile))
+	if errors.Is(err, inventory.ErrGone) || !k.reserve(planned, takingOver) {
+		existing, err = files.Create(ctx, newFileWrite(file, s.Inventory.CreateFile))
 		if _, taken := errors.AsType[*inventory.NameTakenError](err); !taken {
 			return existing, err
 		}
@@ -44,7 +44,7 @@ func (k *workspaceFileKind) createIfAbsent(ctx context.Context, s *session.Sessi
 	if err != nil || !planned.isMemory() || !isBlankMemory(existing.Content) {
 		return existing, err
 	}
-	overwrite := writeOf(file, s.Inventory.UpdateFile)
+	overwrite := newFileWrite(file, s.Inventory.UpdateFile)
 	overwrite.Name = "" // it keeps its path
 	return files.Update(ctx, file.Path, overwrite)
 }
@@ -58,9 +58,9 @@ const (
 	takingOver
 )
 
-// claim reserves the file for use. It returns false if this apply has already reserved it for
+// reserve reserves the file for use. It returns false if this apply has already reserved it for
 // the other use.
-func (k *workspaceFileKind) claim(file *workspaceFileModel, use fileUse) bool {
+func (k *workspaceFileKind) reserve(file *workspaceFileModel, use fileUse) bool {
 	first, _ := k.firstUse.LoadOrStore(file.address(), use)
 	return first == use
 }

@@ -78,7 +78,7 @@ func (r *managed[M, O]) checkMethods() error {
 	var errs []error
 	_, creates := r.kind.(Creator[M, O])
 	if _, createsOnce := r.kind.(CustomCreator[M, O]); creates == createsOnce {
-		errs = append(errs, errors.New("the kind must have either Create or CreateOnce"))
+		errs = append(errs, errors.New("the kind must have either Create or CustomCreate"))
 	}
 
 	kind, called := reflect.TypeOf(r.kind), map[string]bool{}

@@ -64,7 +64,7 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 
 func (r *managed[M, O]) create(ctx context.Context, s *session.Session, write Write[M, O]) (O, error) {
 	if custom, ok := r.kind.(CustomCreator[M, O]); ok {
-		return custom.CreateOnce(ctx, s, write)
+		return custom.CustomCreate(ctx, s, write)
 	}
 	return r.kind.Collection(s, write.Planned).Create(ctx, inventory.Write[O]{
 		Name: r.nameOf(write.Planned),

@@ -18,7 +18,7 @@ type Creator[M, O any] interface {
 
 // CustomCreator replaces Creator in a kind that handles a lost response itself.
 type CustomCreator[M, O any] interface {
-	CreateOnce(ctx context.Context, s *session.Session, write Write[M, O]) (O, error)
+	CustomCreate(ctx context.Context, s *session.Session, write Write[M, O]) (O, error)
 }
 
 // Updater changes an object with one request, which the engine sends at most once.

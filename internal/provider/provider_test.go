@@ -28,7 +28,7 @@ func TestAccEachBadSettingIsNamed(t *testing.T) {
 		{argument: `headers = { Authorization = "Basic x" }`, want: "Invalid headers"},
 		{argument: `jwks_url = "keys.json"`, want: "Invalid jwks_url"},
 		{variable: "ENVAI_ON_DRIFT", value: "Fail", want: "ENVAI_ON_DRIFT must be"},
-		{variable: "ENVAI_ALLOW_HTTP", value: "yes", want: "ENVAI_ALLOW_HTTP must be"},
+		{variable: "ENVAI_ALLOW_HTTP", value: "yes", want: "ENVAI_ALLOW_HTTP, which must be"},
 	} {
 		cli := env.Terraform(t)
 		cli.Write("main.tf", env.Provider(c.argument)+readTools)

@@ -62,8 +62,8 @@ func (p *Provider) closeBeforeShutdown(ctx context.Context, req any, info *grpc.
 // handleSignals acts on the signals that a terminal or a CI runner sends to
 // the whole process group. OpenTofu does not always pass them on as a stop.
 func (p *Provider) handleSignals(ctx context.Context) {
-	// These come when Terraform dies. The provider must live on to clean up.
-	// Ignoring them instead would be inherited by the tools that it runs.
+	// These signals arrive when Terraform dies, and the provider must survive them to clean up.
+	// signal.Ignore is not used, because the commands that the provider runs would inherit it.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
 
 	signals := make(chan os.Signal, 2)

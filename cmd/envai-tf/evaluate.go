@@ -158,7 +158,7 @@ func (t *testCommand) runOn(ctx context.Context, client *envaiclient.Client, cas
 }
 
 func findObject[T any](ctx context.Context, objects *inventory.Collection[T], kind string, idPattern *regexp.Regexp, nameOrID string) (T, error) {
-	find := objects.OneNamed
+	find := objects.GetByName
 	if idPattern.MatchString(nameOrID) {
 		find = objects.Fetch
 	}

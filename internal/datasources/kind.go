@@ -89,7 +89,7 @@ func (k kind[T, M]) readOne(ctx context.Context, s *session.Session, model *M) e
 
 func (k kind[T, M]) find(ctx context.Context, collection *inventory.Collection[T], argument, value string) (none T, err error) {
 	if argument == "name" {
-		return collection.OneNamed(ctx, rules.CleanText(value))
+		return collection.GetByName(ctx, rules.CleanText(value))
 	}
 	if k.idOf == nil {
 		return collection.Get(ctx, value)

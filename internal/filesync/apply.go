@@ -220,7 +220,7 @@ func (a *applier) write(ctx context.Context, name string) error {
 		// Update suits a new file too. Its path was checked already, and the server refuses a taken one.
 		file, err = a.Inventory.Files(a.id).Update(ctx, file.Path, inventory.Write[inventory.File]{
 			Send: func(ctx context.Context) (inventory.File, error) { return send(ctx, file) },
-			Landed: func(after inventory.File) bool {
+			MatchesStored: func(after inventory.File) bool {
 				return after.Content != before && filetree.TrimmedHash(after.Content) == local.TrimmedHash
 			},
 		})

@@ -19,9 +19,9 @@ func foldName(name string) string { return strings.ToLower(norm.NFC.String(name)
 // UniqueNames reports whether the server refuses two objects with the same name.
 func (c *Collection[T]) UniqueNames() bool { return c.uniqueNames }
 
-// OneNamed returns the object with this name. It returns ErrGone if there is none, and an error if
+// GetByName returns the object with this name. It returns ErrGone if there is none, and an error if
 // there are several. Revoked and expired objects do not count.
-func (c *Collection[T]) OneNamed(ctx context.Context, name string) (T, error) {
+func (c *Collection[T]) GetByName(ctx context.Context, name string) (T, error) {
 	var none T
 	keys, err := c.keysNamed(ctx, name, 0)
 	if err == nil && len(keys) == 0 {

@@ -21,8 +21,8 @@ type Write[T any] struct {
 	Name string
 	// Send makes the request.
 	Send func(context.Context) (T, error)
-	// Landed reports whether an object has the values that Send wrote.
-	Landed func(T) bool
+	// MatchesStored reports whether an object has the values that Send wrote.
+	MatchesStored func(T) bool
 }
 
 // UnconfirmedWriteError means that the server may or may not have applied a write.
@@ -87,7 +87,7 @@ func (c *Collection[T]) findNew(ctx context.Context, write Write[T], before []st
 	switch {
 	case len(objects) == 0:
 		return none, errNotApplied
-	case !c.uniqueNames || !write.Landed(objects[0]):
+	case !c.uniqueNames || !write.MatchesStored(objects[0]):
 		return none, backoff.Permanent(candidatesError(keys))
 	}
 	return objects[0], nil
@@ -103,7 +103,7 @@ func (c *Collection[T]) Update(ctx context.Context, key string, write Write[T]) 
 	}
 	return c.send(ctx, key, write, func(ctx context.Context) (T, error) {
 		object, err := c.Fetch(ctx, key)
-		if err == nil && !write.Landed(object) {
+		if err == nil && !write.MatchesStored(object) {
 			err = errNotApplied
 		}
 		return object, err

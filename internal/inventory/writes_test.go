@@ -45,7 +45,7 @@ func (w agentWriter) create(ctx context.Context, prompt string) (envaiclient.Age
 		Send: func(ctx context.Context) (envaiclient.Agent, error) {
 			return w.client.CreateAgent(ctx, agentFields(prompt))
 		},
-		Landed: func(agent envaiclient.Agent) bool { return agent.SystemPrompt == prompt },
+		MatchesStored: func(agent envaiclient.Agent) bool { return agent.SystemPrompt == prompt },
 	})
 }
 
@@ -92,7 +92,7 @@ func TestALostUpdateMustBeSeenToHaveLanded(t *testing.T) {
 			Send: func(ctx context.Context) (envaiclient.Agent, error) {
 				return w.client.UpdateAgent(ctx, agent.ID, agentFields("New."))
 			},
-			Landed: func(agent envaiclient.Agent) bool { return agent.SystemPrompt == "New." },
+			MatchesStored: func(agent envaiclient.Agent) bool { return agent.SystemPrompt == "New." },
 		})
 		if (err == nil) != landed {
 			t.Errorf("landed is %t, and the update gave %v", landed, err)

@@ -166,7 +166,7 @@ func newFileWrite(file inventory.File, send func(context.Context, inventory.File
 	return inventory.Write[inventory.File]{
 		Name: file.Path,
 		Send: func(ctx context.Context) (inventory.File, error) { return send(ctx, file) },
-		Landed: func(found inventory.File) bool {
+		MatchesStored: func(found inventory.File) bool {
 			return values.IsIntactIn(values.NewFileText(file.Content), values.NewFileText(found.Content))
 		},
 	}

@@ -35,7 +35,9 @@ func TestAccTraceHoldsNoSecret(t *testing.T) {
 	run := func(exit int, phrase string, args ...string) {
 		t.Helper()
 		printed.WriteString(cli.Run(args...).Expect(t, exit, phrase).Output)
-		secrets[signature(instances(t, cli.Read("terraform.tfstate"))["envai_api_key.wave"].Attributes["token"].(string))] = "a new token"
+		if token, ok := instances(t, cli.Read("terraform.tfstate"))["envai_api_key.wave"].Attributes["token"].(string); ok {
+			secrets[signature(token)] = "a new token"
+		}
 	}
 	run(0, "14 added", "apply", "-auto-approve")
 	run(0, fmt.Sprintf("the secret has %d characters", len(toolSecret)), "apply", "-auto-approve", "-invoke=action.envai_chat_turn.ask")

@@ -20,7 +20,6 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 		return
 	}
 	defer end()
-	r.engine.Plan().hasCreated.Store(true)
 	defer notifyWatchers(r.engine.Plan(), PlannedOperation[M]{Operation: Create, Planned: planned}, &resp.Diagnostics)
 
 	arguments := r.managedArguments(planned)
@@ -69,7 +68,7 @@ func (r *managed[M, O]) create(ctx context.Context, s *session.Session, write Wr
 	return r.kind.Collection(s, write.Planned).Create(ctx, inventory.Write[O]{
 		Name: r.nameOf(write.Planned),
 		Send: func(ctx context.Context) (O, error) { return r.kind.(Creator[M, O]).Create(ctx, s, write) },
-		Landed: func(object O) bool {
+		MatchesStored: func(object O) bool {
 			return containsSentValues(write.Planned, new(r.kind.Model(object)), write.Changed)
 		},
 	})

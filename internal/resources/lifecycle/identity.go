@@ -162,7 +162,7 @@ func (r *managed[M, O]) find(ctx context.Context, s *session.Session, project st
 
 	collection, key := r.kind.Collection(s, address), r.normalizeKey(parts[len(parts)-1])
 	if r.description.IDPattern != nil && !r.description.IDPattern.MatchString(key) {
-		object, err = collection.OneNamed(ctx, key)
+		object, err = collection.GetByName(ctx, key)
 	} else {
 		object, err = collection.Get(ctx, key)
 	}

@@ -47,17 +47,15 @@ type Plan struct {
 
 	othersPlanned inventory.SharedDeadline
 
-	hasRefreshed, hasCreated atomic.Bool
+	isBeingApplied atomic.Bool
+	// followsApply is set if this process has served an apply before. It may then serve
+	// several plans in a row, and nothing shows where one ends.
+	followsApply bool
 
 	noLoginWarning, noKeyWarning sync.Once
 	// taintChecks look for a protected object that a planned create may be replacing under another name.
 	taintChecks []func(context.Context, *diag.Diagnostics)
 }
-
-// spansSeveralPlans reports whether Terraform uses this process for more than one plan.
-// `terraform test` configures the provider block of a test file once, for all its runs.
-// Any other process either refreshes, in a plan, or creates, in an apply.
-func (p *Plan) spansSeveralPlans() bool { return p.hasRefreshed.Load() && p.hasCreated.Load() }
 
 type kindPlan[M any] struct {
 	changes  []PlannedOperation[M]
@@ -102,8 +100,8 @@ func Record[M any](plan *Plan, id string, planned PlannedOperation[M]) (others [
 			kind.changes = append(kind.changes, planned)
 		}
 		if id != "" {
-			if plan.spansSeveralPlans() {
-				delete(kind.byID, id) // what is there belongs to an earlier plan
+			if plan.followsApply {
+				delete(kind.byID, id) // what is there may belong to an earlier plan
 			}
 			others = slices.Clone(kind.byID[id])
 			kind.byID[id] = append(kind.byID[id], planned)

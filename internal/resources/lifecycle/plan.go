@@ -48,9 +48,6 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		r.rejectTaintedInOtherProject(ctx, change)
 	}
 	change.LastApplied, change.Drifted = refresh.lastApplied, refresh.drifted
-	if change.refreshed {
-		change.Plan.hasRefreshed.Store(true)
-	}
 
 	if change.Planned != nil {
 		r.planValues(ctx, change, &proposed, resp)

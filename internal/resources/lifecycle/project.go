@@ -118,6 +118,7 @@ func (r *managed[M, O]) beginApply(ctx context.Context, operation string, model 
 		r.report(diags, operation, model, err)
 		return ctx, nil, nil
 	}
+	r.engine.Plan().isBeingApplied.Store(true)
 	ctx, end = s.WithTemporaryKey(ctx, diags)
 	return ctx, s, end
 }

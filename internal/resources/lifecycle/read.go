@@ -29,6 +29,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 			"The provider block has values that are known only after apply, so this plan uses only the state.")
 		return
 	}
+	r.engine.beginRefresh()
 	r.markRead(prior)
 	saved := loadRecord(ctx, req.Private, &resp.Diagnostics)
 	rec := saved

@@ -41,6 +41,16 @@ func (e *Engine) Plan() *Plan {
 	return e.plan
 }
 
+// beginRefresh starts a new Plan if the last one has been applied. Terraform usually starts a
+// process for each plan, but `terraform test` keeps a test file's provider for all its runs.
+func (e *Engine) beginRefresh() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.plan != nil && e.session == e.Handle.Current() && e.plan.isBeingApplied.Load() {
+		e.plan = &Plan{followsApply: true}
+	}
+}
+
 // Resource is the framework resource that New builds from a Kind.
 type Resource interface {
 	resource.ResourceWithValidateConfig

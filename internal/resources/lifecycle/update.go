@@ -75,7 +75,7 @@ func (r *managed[M, O]) update(ctx context.Context, s *session.Session, rec *rec
 	write.Current, write.Changes = current, r.unknownExcept(ctx, write.Planned, write.Changed)
 	request := inventory.Write[O]{
 		Send: func(ctx context.Context) (O, error) { return r.kind.(Updater[M, O]).Update(ctx, s, write) },
-		Landed: func(object O) bool {
+		MatchesStored: func(object O) bool {
 			// An unchanged object does not prove that the write arrived, even if the server might have
 			// trimmed the change away.
 			after := new(r.kind.Model(object))

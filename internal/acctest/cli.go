@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"testing"
 
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 	"terraform-provider-envai/internal/tfcli"
 )
@@ -51,12 +52,12 @@ func EachCLI(t *testing.T, options sandbox.Options, test func(*testing.T, *Env, 
 func (e *Env) newCLI(t testing.TB, program string) *CLI {
 	t.Helper()
 	executable, err := providerExecutable()
-	must(t, err)
+	require.NoError(t, err)
 	// Relative paths out of the directory only hold from its real location.
 	scratch, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
+	require.NoError(t, err)
 	workdir, err := tfcli.New(program, scratch, map[string]string{tfcli.Source: executable})
-	must(t, err)
+	require.NoError(t, err)
 	maps.Copy(workdir.Env, e.variables)
 	workdir.Env["PATH"] = filepath.Dir(program) + string(os.PathListSeparator) + workdir.Env["PATH"]
 	workdir.Env["TF_DISABLE_PLUGIN_TLS"] = "1" // saves two key generations each time the provider starts
@@ -66,21 +67,21 @@ func (e *Env) newCLI(t testing.TB, program string) *CLI {
 // Write saves a file in the root module, creating its directory.
 func (c *CLI) Write(name, text string) {
 	c.t.Helper()
-	must(c.t, c.Workdir.Write(name, text))
+	require.NoError(c.t, c.Workdir.Write(name, text))
 }
 
 // Read returns the text of a file in the root module.
 func (c *CLI) Read(name string) string {
 	c.t.Helper()
 	text, err := os.ReadFile(filepath.Join(c.Dir, name))
-	must(c.t, err)
+	require.NoError(c.t, err)
 	return string(text)
 }
 
 // Remove deletes a file or directory from the root module.
 func (c *CLI) Remove(name string) {
 	c.t.Helper()
-	must(c.t, os.RemoveAll(filepath.Join(c.Dir, name)))
+	require.NoError(c.t, os.RemoveAll(filepath.Join(c.Dir, name)))
 }
 
 var (
@@ -94,7 +95,7 @@ var (
 func (c *CLI) CopyExample(dir string) {
 	c.t.Helper()
 	example := os.DirFS(Path(dir))
-	must(c.t, fs.WalkDir(example, ".", func(name string, entry fs.DirEntry, err error) error {
+	require.NoError(c.t, fs.WalkDir(example, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || leftovers.MatchString(name) {
 			return err
 		}
@@ -118,7 +119,7 @@ func (c *CLI) CopyExample(dir string) {
 func (c *CLI) relocateSources(config, origin string) string {
 	return parentSource.ReplaceAllStringFunc(config, func(line string) string {
 		source, err := filepath.Rel(c.Dir, filepath.Join(origin, parentSource.FindStringSubmatch(line)[1]))
-		must(c.t, err)
+		require.NoError(c.t, err)
 		return "  source = " + strconv.Quote(filepath.ToSlash(source))
 	})
 }

@@ -20,6 +20,7 @@ import (
 
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/provider"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -45,7 +46,7 @@ func New(t testing.TB, options sandbox.Options) *Env {
 		t.Skip("needs the sandbox's controls")
 	}
 	server, err := sandbox.Start(options)
-	must(t, err)
+	require.NoError(t, err)
 	t.Cleanup(server.Close)
 
 	env := connect(t, server.QuietURL, server.Credentials)
@@ -62,10 +63,10 @@ func connect(t testing.TB, baseURL string, credentials sandbox.Credentials) *Env
 		Email: credentials.Email, Password: credentials.Password,
 		AllowHTTP: allowsHTTP(), MaxRetries: envaiclient.DefaultMaxRetries,
 	})
-	must(t, err)
+	require.NoError(t, err)
 	t.Cleanup(func() { _ = api.Close(context.Background()) }) // a test may have ended the session itself
 	generation, err := api.Generation(t.Context())
-	must(t, err)
+	require.NoError(t, err)
 	return &Env{API: api, prefix: newPrefix(), generation: generation, variables: map[string]string{
 		"ENVAI_BASE_URL":   baseURL,
 		"ENVAI_API_KEY":    credentials.APIKey,

@@ -1,6 +1,10 @@
 package acctest
 
-import "sync"
+import (
+	"sync"
+
+	"terraform-provider-envai/internal/require"
+)
 
 var envaiTFExecutable = sync.OnceValues(func() (string, error) {
 	return builtExecutable("ENVAI_TF", "./cmd/envai-tf", "envai-tf")
@@ -11,7 +15,7 @@ var envaiTFExecutable = sync.OnceValues(func() (string, error) {
 func (c *CLI) StartEnvaiTF(args ...string) *Process {
 	c.t.Helper()
 	executable, err := envaiTFExecutable()
-	must(c.t, err)
+	require.NoError(c.t, err)
 	return start(c.t, c.Command(c.t.Context(), executable, args...))
 }
 

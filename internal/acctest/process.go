@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"terraform-provider-envai/internal/require"
 )
 
 // Phrase matches words in a CLI's output, wherever the CLI wrapped the line.
@@ -61,7 +63,7 @@ func start(t testing.TB, cmd *exec.Cmd) *Process {
 	p := &Process{t: t, cmd: cmd, ended: make(chan struct{})}
 	cmd.Stdout, cmd.Stderr = io.MultiWriter(&p.output, &p.stdout), &p.output
 	cancelWithChildren(cmd)
-	must(t, cmd.Start())
+	require.NoError(t, cmd.Start())
 	go func() {
 		defer close(p.ended)
 		_ = cmd.Wait() // Result.Exit tells the outcome
@@ -86,13 +88,13 @@ func (p *Process) Await(phrase string) {
 // Signal sends a signal, such as os.Interrupt, to the CLI.
 func (p *Process) Signal(signal os.Signal) {
 	p.t.Helper()
-	must(p.t, p.cmd.Process.Signal(signal))
+	require.NoError(p.t, p.cmd.Process.Signal(signal))
 }
 
 // Kill ends the CLI and its providers at once, as the loss of a machine would.
 func (p *Process) Kill() {
 	p.t.Helper()
-	must(p.t, p.cmd.Cancel())
+	require.NoError(p.t, p.cmd.Cancel())
 }
 
 // Wait waits for the command to end.

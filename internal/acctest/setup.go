@@ -15,6 +15,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/tfcli"
 )
 
@@ -138,12 +139,5 @@ func begin(t testing.TB) {
 	if os.Getenv("TF_ACC") == "" {
 		t.Skip("acceptance tests need TF_ACC=1")
 	}
-	must(t, isolateProcess())
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	require.NoError(t, isolateProcess())
 }

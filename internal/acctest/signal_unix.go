@@ -2,10 +2,14 @@
 
 package acctest
 
-import "syscall"
+import (
+	"syscall"
+
+	"terraform-provider-envai/internal/require"
+)
 
 // SignalGroup sends a signal to the CLI and its providers, as a terminal or a CI runner does.
 func (p *Process) SignalGroup(signal syscall.Signal) {
 	p.t.Helper()
-	must(p.t, syscall.Kill(-p.cmd.Process.Pid, signal))
+	require.NoError(p.t, syscall.Kill(-p.cmd.Process.Pid, signal))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 )
 
 // TestSweepLive is the last step of `make testacc-live`. It deletes what any
@@ -17,7 +18,7 @@ func TestSweepLive(t *testing.T) {
 	}
 	deleted, err := Any(t).sweep(t.Context(), "")
 	t.Logf("swept %d objects: %q", len(deleted), deleted)
-	must(t, err)
+	require.NoError(t, err)
 }
 
 func TestAccSweepTakesOnlyTestObjects(t *testing.T) {
@@ -30,7 +31,7 @@ func TestAccSweepTakesOnlyTestObjects(t *testing.T) {
 		// The second sweep, with no prefix, finds only what the first had to leave.
 		for _, sweep := range []struct{ prefix, name string }{{env.prefix, ours}, {"", anotherTests}} {
 			deleted, err := env.sweep(t.Context(), sweep.prefix)
-			must(t, err)
+			require.NoError(t, err)
 			var want []string
 			for _, kind := range []string{"workspace", "team", "agent", "tool", "skill", "key"} {
 				if env.Current() || kind != "workspace" && kind != "skill" {
@@ -43,7 +44,7 @@ func TestAccSweepTakesOnlyTestObjects(t *testing.T) {
 		}
 
 		agents, err := env.API.ListAgents(t.Context())
-		must(t, err)
+		require.NoError(t, err)
 		var left []string
 		for _, agent := range agents {
 			left = append(left, agent.Name)
@@ -59,17 +60,17 @@ func createOneOfEach(t *testing.T, env *Env, name string) {
 	t.Helper()
 	ctx, api := t.Context(), env.API
 	agent, err := api.CreateAgent(ctx, envaiclient.AgentFields{Name: &name, Mode: new("primary"), SystemPrompt: &name})
-	must(t, err)
+	require.NoError(t, err)
 	_, err = api.CreateTeam(ctx, envaiclient.TeamFields{Name: &name, OrchestratorID: &agent.ID})
-	must(t, err)
+	require.NoError(t, err)
 	_, err = api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: &name})
-	must(t, err)
+	require.NoError(t, err)
 	_, err = api.CreateTool(ctx, envaiclient.ToolFields{Name: &name, Parameters: []byte(`{"type":"object"}`)})
-	must(t, err)
+	require.NoError(t, err)
 	if env.Current() {
 		_, err = api.CreateSkill(ctx, envaiclient.SkillFields{Name: &name, Content: &name})
-		must(t, err)
+		require.NoError(t, err)
 	}
 	_, err = api.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: &name})
-	must(t, err)
+	require.NoError(t, err)
 }

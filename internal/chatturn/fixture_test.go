@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 	"terraform-provider-envai/internal/tooling"
 )
@@ -28,36 +29,29 @@ type fixture struct {
 	printed []string
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func newFixture(tb testing.TB, options sandbox.Options, script ...sandbox.Step) *fixture {
 	tb.Helper()
 	options.PingInterval = cmp.Or(options.PingInterval, 50*time.Millisecond)
 	options.Turns = append(options.Turns, sandbox.Turn{Steps: script})
-	server := must(sandbox.Start(options))
+	server := require.OK(sandbox.Start(options))(tb)
 	tb.Cleanup(func() { server.Close() })
-	client := must(envaiclient.New(envaiclient.Config{BaseURL: server.URL, APIKey: server.Credentials.APIKey, MaxRetries: envaiclient.DefaultMaxRetries}))
+	client := require.OK(envaiclient.New(envaiclient.Config{BaseURL: server.URL, APIKey: server.Credentials.APIKey, MaxRetries: envaiclient.DefaultMaxRetries}))(tb)
 
 	ctx := tb.Context()
-	must(client.CreateTool(ctx, envaiclient.ToolFields{
+	require.OK(client.CreateTool(ctx, envaiclient.ToolFields{
 		Name: new("lookup"), Parameters: []byte(`{"type":"object","properties":{"n":{"type":"integer"},"any":{}}}`),
-	}))
+	}))(tb)
 	agent := func(name, mode string) string {
-		return must(client.CreateAgent(ctx, envaiclient.AgentFields{
+		return require.OK(client.CreateAgent(ctx, envaiclient.AgentFields{
 			Name: &name, Mode: &mode, SystemPrompt: new("Help."),
 			ToolsEnabled: &[]string{"calculator"}, ExternalToolsEnabled: &[]string{"lookup"},
-		})).ID
+		}))(tb).ID
 	}
-	team := must(client.CreateTeam(ctx, envaiclient.TeamFields{
+	team := require.OK(client.CreateTeam(ctx, envaiclient.TeamFields{
 		Name: new("team"), OrchestratorID: new(agent("lead", "primary")),
 		Members: &[]envaiclient.TeamMember{{AgentID: agent("helper", "subagent")}},
-	}))
-	workspace := must(client.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("workspace")}))
+	}))(tb)
+	workspace := require.OK(client.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("workspace")}))(tb)
 
 	f := &fixture{TB: tb, sandbox: server, client: client, runLog: filepath.Join(tb.TempDir(), "runs")}
 	record := func(line string) {
@@ -77,7 +71,7 @@ func newFixture(tb testing.TB, options sandbox.Options, script ...sandbox.Step) 
 func (f *fixture) run() (Report, error) { return Run(f.Context(), f.client, f.request) }
 
 func (f *fixture) useChat() {
-	f.request.ChatID = must(f.client.CreateChat(f.Context(), f.request.WorkspaceID, f.request.TeamID)).ID
+	f.request.ChatID = require.OK(f.client.CreateChat(f.Context(), f.request.WorkspaceID, f.request.TeamID))(f).ID
 }
 
 // awaitIdle waits until a cancelled turn has ended.
@@ -96,7 +90,7 @@ func (f *fixture) toolRuns() int {
 }
 
 func (f *fixture) chats() int {
-	return len(must(f.client.ListChats(f.Context(), f.request.WorkspaceID)))
+	return len(require.OK(f.client.ListChats(f.Context(), f.request.WorkspaceID))(f))
 }
 
 func (f *fixture) sends() (count int) {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-envai/internal/atp"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 	"terraform-provider-envai/internal/tooling"
 )
@@ -54,8 +55,8 @@ func TestATurnOnEveryServer(t *testing.T) {
 				t.Errorf("delegations %q, latency %s, calls %s", report.Delegations, report.Latency, diff)
 			}
 			var types []string
-			for line := range strings.Lines(string(must(os.ReadFile(f.request.TranscriptFile)))) {
-				event := must(atp.Decode([]byte(line)))
+			for line := range strings.Lines(string(require.OK(os.ReadFile(f.request.TranscriptFile))(t))) {
+				event := require.OK(atp.Decode([]byte(line)))(t)
 				if types = append(types, event.Type); event.Seq != int64(len(types)) {
 					t.Errorf("line %d of the transcript is event %d", len(types), event.Seq)
 				}
@@ -231,7 +232,7 @@ func TestSomeoneElsesTurnIsNotCancelled(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, sandbox.Options{}, sandbox.Step{Hang: true})
 	f.useChat()
-	must(f.client.SendMessage(t.Context(), f.request.ChatID, f.request.Message))
+	require.OK(f.client.SendMessage(t.Context(), f.request.ChatID, f.request.Message))(t)
 	_, err := f.run()
 	f.expectError(err, "turn_in_progress")
 	if cancelled := f.sandbox.History().Cancelled; len(cancelled) != 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 	"terraform-provider-envai/internal/tooling"
 )
@@ -70,8 +71,8 @@ func TestRefusedCallsSayWhy(t *testing.T) {
 	f := newFixture(t, sandbox.Options{},
 		sandbox.Step{Tool: "lookup", Args: `{"n":"one"}`},
 		sandbox.Step{Tool: "lookup", Args: sandbox.JSON(`{"words":[` + strings.Repeat(slow+",", 39) + slow + `]}`)})
-	must(f.client.UpdateTool(t.Context(), "lookup", envaiclient.ToolFields{Parameters: []byte(
-		`{"type":"object","properties":{"n":{"type":"integer"},"words":{"items":{"not":{"pattern":"^(a|aa|a?a)+$|!$x"}}}}}`)}))
+	require.OK(f.client.UpdateTool(t.Context(), "lookup", envaiclient.ToolFields{Parameters: []byte(
+		`{"type":"object","properties":{"n":{"type":"integer"},"words":{"items":{"not":{"pattern":"^(a|aa|a?a)+$|!$x"}}}}}`)}))(t)
 	codes := func() (codes []string) {
 		report, err := f.run()
 		f.expectError(err, "")
@@ -179,7 +180,7 @@ func TestAConversationSharesToolsAndKeys(t *testing.T) {
 	writeFile(t, filepath.Join(dir, "data"), "found", 0o600)
 	f.sandbox.ResetRequests()
 
-	chat := must(NewRunner(f.client).NewChat(t.Context(), f.request.WorkspaceID, f.request.TeamID))
+	chat := require.OK(NewRunner(f.client).NewChat(t.Context(), f.request.WorkspaceID, f.request.TeamID))(t)
 	turn := Turn{Message: envaiclient.Message{Text: "first"}, Tools: map[string]tooling.Handler{"lookup": {Command: []string{"./tool.sh"}, Dir: dir}}}
 	for _, want := range []string{"found", "heads", "tails", "heads"} {
 		result, err := chat.Ask(t.Context(), turn)

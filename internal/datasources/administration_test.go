@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -42,9 +43,9 @@ func TestAccAdministrationDataSources(t *testing.T) {
 			server.SetMember(own.CompanyID, fmt.Sprintf("member%03d@example.com", i), "user")
 			server.SetMember(server.NewProject().CompanyID, own.Email, "user")
 		}
-		must(env.API.SetProjectSpendLimit(t.Context(), own.ProjectID, envaiclient.SpendLimit{Amount: new("50")}))
+		require.OK(env.API.SetProjectSpendLimit(t.Context(), own.ProjectID, envaiclient.SpendLimit{Amount: new("50")}))(t)
 		server.Spend(own.KeyID, "0.1")
-		chat := newChat(t.Context(), env.API)
+		chat := newChat(t, env.API)
 		server.AddCron(chat.ID, "Check.")
 
 		cli.Env["TF_VAR_workspace_id"] = chat.WorkspaceID

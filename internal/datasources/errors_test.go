@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -55,7 +56,7 @@ func TestAccFailedReadsSayWhy(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t, sandbox.Options{Generation: sandbox.Older})
 	twin := envaiclient.WorkspaceFields{Name: new("twin")}
-	first, second := must(env.API.CreateWorkspace(t.Context(), twin)).ID, must(env.API.CreateWorkspace(t.Context(), twin)).ID
+	first, second := require.OK(env.API.CreateWorkspace(t.Context(), twin))(t).ID, require.OK(env.API.CreateWorkspace(t.Context(), twin))(t).ID
 	env.Sandbox.Inject(sandbox.Fault{Path: "/teams", Effect: sandbox.LoginPage})
 	env.Sandbox.Inject(sandbox.Fault{
 		Path: "/workspaces/" + second + "/files", Effect: sandbox.RawReply,

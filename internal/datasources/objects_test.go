@@ -10,16 +10,9 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
-
-// must stops the test, by a panic, if setting up the server fails.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // expectation pairs an HCL expression with the JSON of its value.
 type expectation struct{ expression, want string }
@@ -53,24 +46,24 @@ func TestAccObjectsByIDByNameAndListed(t *testing.T) {
 	t.Parallel()
 	acctest.EachSandbox(t, func(t *testing.T, env *acctest.Env) {
 		api, ctx := env.API, t.Context()
-		workspace := must(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("Prévisions <&>")}))
-		tool := must(api.CreateTool(ctx, envaiclient.ToolFields{
+		workspace := require.OK(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("Prévisions <&>")}))(t)
+		tool := require.OK(api.CreateTool(ctx, envaiclient.ToolFields{
 			Name: new("prices"), Parameters: []byte(`{"type":"object","properties":{},"maxProperties":9007199254740993}`),
-		}))
-		writer := must(api.CreateAgent(ctx, envaiclient.AgentFields{Name: new("writer"), Mode: new("subagent"), SystemPrompt: new("Write.")}))
-		planner := must(api.CreateAgent(ctx, envaiclient.AgentFields{
+		}))(t)
+		writer := require.OK(api.CreateAgent(ctx, envaiclient.AgentFields{Name: new("writer"), Mode: new("subagent"), SystemPrompt: new("Write.")}))(t)
+		planner := require.OK(api.CreateAgent(ctx, envaiclient.AgentFields{
 			Name: new("planner"), Mode: new("primary"), SystemPrompt: new("Plan."), Description: new("Leads."), Model: new(sandbox.OtherModel),
 			ToolsEnabled: &[]string{"read", "calculator"}, ExternalToolsEnabled: &[]string{"prices"},
 			Config: []byte(`{"temperature":0.5}`), CanWriteKnowledge: new(true),
-		}))
-		team := must(api.CreateTeam(ctx, envaiclient.TeamFields{
+		}))(t)
+		team := require.OK(api.CreateTeam(ctx, envaiclient.TeamFields{
 			Name: new("forecasting"), OrchestratorID: &planner.ID, Members: &[]envaiclient.TeamMember{{AgentID: writer.ID}},
-		}))
-		revoked := must(api.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: new("ci")}))
+		}))(t)
+		revoked := require.OK(api.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: new("ci")}))(t)
 		if err := api.RevokeAPIKey(ctx, revoked.ID); err != nil {
 			t.Fatal(err)
 		}
-		key := must(api.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: new("ci"), ExpiresIn: new("never")}))
+		key := require.OK(api.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: new("ci"), ExpiresIn: new("never")}))(t)
 
 		type object struct{ kind, id, name, rest string }
 		objects := []object{
@@ -86,7 +79,7 @@ func TestAccObjectsByIDByNameAndListed(t *testing.T) {
 		project := "null"
 		if env.Current() {
 			project = fmt.Sprintf("%q", env.Sandbox.Credentials.ProjectID)
-			skill := must(api.CreateSkill(ctx, envaiclient.SkillFields{Name: new("style"), Content: new(" Be brief.\n")}))
+			skill := require.OK(api.CreateSkill(ctx, envaiclient.SkillFields{Name: new("style"), Content: new(" Be brief.\n")}))(t)
 			objects = append(objects, object{"skill", skill.ID, skill.Name, `"description":"", "content":" Be brief.\n"`})
 		}
 
@@ -122,7 +115,7 @@ func TestAccLookupsShareAListAndSeeTheRunsWrites(t *testing.T) {
 	t.Parallel()
 	acctest.EachCLI(t, sandbox.Options{}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
 		for i := range 30 {
-			must(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new(fmt.Sprint("tool_", i)), Parameters: []byte(`{"type":"object"}`)}))
+			require.OK(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new(fmt.Sprint("tool_", i)), Parameters: []byte(`{"type":"object"}`)}))(t)
 		}
 		expectValues(t, cli, `
 			data "envai_tool" "each" {

@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -13,12 +14,12 @@ func TestAccDataSourcesReadAnotherProject(t *testing.T) {
 	t.Parallel()
 	env, ctx := acctest.New(t, sandbox.Options{}), t.Context()
 	project := env.Sandbox.AddProject(env.Sandbox.Credentials.CompanyID, "Other").ProjectID
-	other := must(env.API.ForProject(ctx, project))
+	other := require.OK(env.API.ForProject(ctx, project))(t)
 	for description, api := range map[string]*envaiclient.Client{"default": env.API, "other": other} {
-		must(api.CreateTool(ctx, envaiclient.ToolFields{Name: new("search"), Description: &description, Parameters: []byte(`{"type":"object"}`)}))
+		require.OK(api.CreateTool(ctx, envaiclient.ToolFields{Name: new("search"), Description: &description, Parameters: []byte(`{"type":"object"}`)}))(t)
 	}
-	workspace := must(other.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("w")}))
-	must(other.CreateFile(ctx, workspace.ID, "/a.md", "Hello."))
+	workspace := require.OK(other.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("w")}))(t)
+	require.OK(other.CreateFile(ctx, workspace.ID, "/a.md", "Hello."))(t)
 
 	cli := env.Terraform(t)
 	expectValues(t, cli, fmt.Sprintf(`

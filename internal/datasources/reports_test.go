@@ -12,29 +12,36 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
-func newChat(ctx context.Context, api *envaiclient.Client) envaiclient.Chat {
-	workspace := must(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("main")}))
-	agent := must(api.CreateAgent(ctx, envaiclient.AgentFields{Name: new("planner"), Mode: new("primary"), SystemPrompt: new("Plan.")}))
-	team := must(api.CreateTeam(ctx, envaiclient.TeamFields{Name: new("forecasting"), OrchestratorID: &agent.ID}))
-	return must(api.CreateChat(ctx, workspace.ID, team.ID))
+func newChat(t *testing.T, api *envaiclient.Client) envaiclient.Chat {
+	t.Helper()
+	ctx := t.Context()
+	workspace := require.OK(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("main")}))(t)
+	agent := require.OK(api.CreateAgent(ctx, envaiclient.AgentFields{Name: new("planner"), Mode: new("primary"), SystemPrompt: new("Plan.")}))(t)
+	team := require.OK(api.CreateTeam(ctx, envaiclient.TeamFields{Name: new("forecasting"), OrchestratorID: &agent.ID}))(t)
+	return require.OK(api.CreateChat(ctx, workspace.ID, team.ID))(t)
 }
 
 // await polls until done, for as long as the test may run.
-func await(ctx context.Context, done func() bool) {
-	must(backoff.Retry(ctx, func() (struct{}, error) {
+func await(t *testing.T, done func() bool) {
+	t.Helper()
+	ctx := t.Context()
+	require.OK(backoff.Retry(ctx, func() (struct{}, error) {
 		if !done() {
 			return struct{}{}, context.DeadlineExceeded
 		}
 		return struct{}{}, nil
-	}, backoff.WithBackOff(backoff.NewConstantBackOff(time.Millisecond)), backoff.WithMaxElapsedTime(time.Minute)))
+	}, backoff.WithBackOff(backoff.NewConstantBackOff(time.Millisecond)), backoff.WithMaxElapsedTime(time.Minute)))(t)
 }
 
-func runTurn(ctx context.Context, api *envaiclient.Client, chat envaiclient.Chat, message string) string {
-	id := must(api.SendMessage(ctx, chat.ID, envaiclient.Message{Text: message}))
-	await(ctx, func() bool {
+func runTurn(t *testing.T, api *envaiclient.Client, chat envaiclient.Chat, message string) string {
+	t.Helper()
+	ctx := t.Context()
+	id := require.OK(api.SendMessage(ctx, chat.ID, envaiclient.Message{Text: message}))(t)
+	await(t, func() bool {
 		turn, err := api.GetCompletion(ctx, chat.WorkspaceID, chat.ID, id)
 		return err == nil && turn.Status != "running"
 	})
@@ -51,17 +58,17 @@ func TestAccReports(t *testing.T) {
 		); err != nil {
 			t.Fatal(err)
 		}
-		chat := newChat(ctx, api)
-		first := runTurn(ctx, api, chat, "priced")
+		chat := newChat(t, api)
+		first := runTurn(t, api, chat, "priced")
 		for range 99 { // with the next, one more than a page holds
-			runTurn(ctx, api, chat, "priced")
+			runTurn(t, api, chat, "priced")
 		}
-		last := runTurn(ctx, api, chat, "unknown")
+		last := runTurn(t, api, chat, "unknown")
 
 		const path = "/notes/50% a+b #1 é?.md"
-		must(api.CreateFile(ctx, chat.WorkspaceID, path, "Olá\nmundo"))
-		indexed := must(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("indexed")})).ID
-		category := indexSomething(ctx, api, indexed)
+		require.OK(api.CreateFile(ctx, chat.WorkspaceID, path, "Olá\nmundo"))(t)
+		indexed := require.OK(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("indexed")}))(t).ID
+		category := indexSomething(t, api, indexed)
 
 		config := fmt.Sprintf(`
 			data "envai_capabilities" "server" {}
@@ -120,11 +127,13 @@ func TestAccReports(t *testing.T) {
 	})
 }
 
-func indexSomething(ctx context.Context, api *envaiclient.Client, workspaceID string) envaiclient.WikiCategory {
+func indexSomething(t *testing.T, api *envaiclient.Client, workspaceID string) envaiclient.WikiCategory {
+	t.Helper()
+	ctx := t.Context()
 	upload := envaiclient.Upload{Name: "a.md", Size: 1, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("a")), nil }}
-	source := must(api.UploadWikiSource(ctx, workspaceID, upload, "", "upload"))
-	await(ctx, func() bool { return must(api.GetWikiSource(ctx, workspaceID, source.FileID)).Converted() })
-	run := must(api.StartWikiRun(ctx, workspaceID, envaiclient.WikiInbox, "https://hooks.example.com", "run"))
-	await(ctx, func() bool { return must(api.GetWikiOperation(ctx, workspaceID, run.ID)).Finished() })
-	return must(api.ListWikiCategories(ctx, workspaceID)).Categories[0]
+	source := require.OK(api.UploadWikiSource(ctx, workspaceID, upload, "", "upload"))(t)
+	await(t, func() bool { return require.OK(api.GetWikiSource(ctx, workspaceID, source.FileID))(t).Converted() })
+	run := require.OK(api.StartWikiRun(ctx, workspaceID, envaiclient.WikiInbox, "https://hooks.example.com", "run"))(t)
+	await(t, func() bool { return require.OK(api.GetWikiOperation(ctx, workspaceID, run.ID))(t).Finished() })
+	return require.OK(api.ListWikiCategories(ctx, workspaceID))(t).Categories[0]
 }

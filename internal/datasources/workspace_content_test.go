@@ -8,36 +8,37 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 )
 
 func TestAccWorkspaceContentIsListed(t *testing.T) {
 	t.Parallel()
 	acctest.EachSandbox(t, func(t *testing.T, env *acctest.Env) {
 		api, ctx := env.API, t.Context()
-		workspace := must(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("full")})).ID
-		empty := must(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("empty")})).ID
-		must(api.CreateFile(ctx, workspace, "/docs/deep/er/a.md", "text"))
+		workspace := require.OK(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("full")}))(t).ID
+		empty := require.OK(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("empty")}))(t).ID
+		require.OK(api.CreateFile(ctx, workspace, "/docs/deep/er/a.md", "text"))(t)
 		for i := range 501 {
-			must(api.CreateFile(ctx, workspace, fmt.Sprintf("/many/%03d.md", i), "text"))
+			require.OK(api.CreateFile(ctx, workspace, fmt.Sprintf("/many/%03d.md", i), "text"))(t)
 		}
-		lead := must(api.CreateAgent(ctx, envaiclient.AgentFields{Name: new("lead"), Mode: new("primary"), SystemPrompt: new("Lead.")}))
-		team := must(api.CreateTeam(ctx, envaiclient.TeamFields{Name: new("team"), OrchestratorID: &lead.ID}))
-		chat := must(api.CreateChat(ctx, workspace, team.ID))
+		lead := require.OK(api.CreateAgent(ctx, envaiclient.AgentFields{Name: new("lead"), Mode: new("primary"), SystemPrompt: new("Lead.")}))(t)
+		team := require.OK(api.CreateTeam(ctx, envaiclient.TeamFields{Name: new("team"), OrchestratorID: &lead.ID}))(t)
+		chat := require.OK(api.CreateChat(ctx, workspace, team.ID))(t)
 
 		var sources []string
 		for _, name := range []string{"kept.md", "withdrawn.md"} {
-			source := must(api.UploadWikiSource(ctx, workspace, envaiclient.Upload{
+			source := require.OK(api.UploadWikiSource(ctx, workspace, envaiclient.Upload{
 				Name: name, Size: 4, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("text")), nil },
-			}, "", name))
+			}, "", name))(t)
 			for !source.Converted() {
-				source = must(api.GetWikiSource(ctx, workspace, source.FileID))
+				source = require.OK(api.GetWikiSource(ctx, workspace, source.FileID))(t)
 			}
 			sources = append(sources, source.FileID)
 		}
-		for run := must(api.StartWikiRun(ctx, workspace, envaiclient.WikiSync, "https://hooks.example.com", "run")); !run.Finished(); {
-			run = must(api.GetWikiOperation(ctx, workspace, run.ID))
+		for run := require.OK(api.StartWikiRun(ctx, workspace, envaiclient.WikiSync, "https://hooks.example.com", "run"))(t); !run.Finished(); {
+			run = require.OK(api.GetWikiOperation(ctx, workspace, run.ID))(t)
 		}
-		must(api.WithdrawWikiSource(ctx, workspace, sources[1]))
+		require.OK(api.WithdrawWikiSource(ctx, workspace, sources[1]))(t)
 
 		cli := env.Terraform(t)
 		expectValues(t, cli, fmt.Sprintf(`

@@ -14,15 +14,9 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/filetree"
 	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // randomTree writes a few local files, whose names are files in one tree and directories in another.
 func randomTree(t *testing.T, random *rand.Rand) map[string]filetree.LocalFile {
@@ -34,7 +28,7 @@ func randomTree(t *testing.T, random *rand.Rand) map[string]filetree.LocalFile {
 		_ = os.MkdirAll(filepath.Dir(name), 0o755)
 		_ = os.WriteFile(name, []byte(texts[random.IntN(len(texts))]), 0o600)
 	}
-	return must(filetree.Select(filetree.Source{Dir: dir, RemoteDir: "/docs"})).Files
+	return require.OK(filetree.Select(filetree.Source{Dir: dir, RemoteDir: "/docs"}))(t).Files
 }
 
 // Whatever the local files become, and wherever an apply fails, the next apply
@@ -43,16 +37,16 @@ func TestApplyConverges(t *testing.T) {
 	t.Parallel()
 	for seed, quirks := range []sandbox.Quirks{{}, sandbox.AllQuirks()} {
 		random, ctx := rand.New(rand.NewPCG(uint64(seed), 0)), t.Context()
-		remote := must(sandbox.Start(sandbox.Options{Quirks: quirks}))
+		remote := require.OK(sandbox.Start(sandbox.Options{Quirks: quirks}))(t)
 		t.Cleanup(remote.Close)
-		client := must(envaiclient.New(envaiclient.Config{BaseURL: remote.URL, APIKey: remote.Credentials.APIKey}))
-		owned := Directory{WorkspaceID: must(client.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("w")})).ID, Path: "/docs"}
-		must(client.CreateFile(ctx, owned.WorkspaceID, "/docs/shared/notes", "an agent's"))
+		client := require.OK(envaiclient.New(envaiclient.Config{BaseURL: remote.URL, APIKey: remote.Credentials.APIKey}))(t)
+		owned := Directory{WorkspaceID: require.OK(client.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("w")}))(t).ID, Path: "/docs"}
+		require.OK(client.CreateFile(ctx, owned.WorkspaceID, "/docs/shared/notes", "an agent's"))(t)
 		server := Server{Client: client, Inventory: inventory.New(client)}
 		apply := func(wanted map[string]filetree.LocalFile) error {
 			result, err := server.Apply(ctx, Job{Owned: owned, Wanted: wanted, Handover: &Handover{}})
 			owned = result.Owned
-			if changes := must(server.Refresh(ctx, owned)).Changes; len(changes) > 0 {
+			if changes := require.OK(server.Refresh(ctx, owned))(t).Changes; len(changes) > 0 {
 				t.Fatalf("seed %d: after an apply that gave %v, a refresh finds %v", seed, err, changes)
 			}
 			return err
@@ -71,8 +65,8 @@ func TestApplyConverges(t *testing.T) {
 			for name, file := range wanted {
 				want[name] = file.TrimmedHash
 			}
-			for _, file := range must(filetree.Walk(ctx, client, owned.WorkspaceID, "/docs", nil)).Files {
-				got[strings.TrimPrefix(string(file.Path), "/docs/")] = filetree.TrimmedHash(must(client.GetFile(ctx, owned.WorkspaceID, string(file.Path))).Content)
+			for _, file := range require.OK(filetree.Walk(ctx, client, owned.WorkspaceID, "/docs", nil))(t).Files {
+				got[strings.TrimPrefix(string(file.Path), "/docs/")] = filetree.TrimmedHash(require.OK(client.GetFile(ctx, owned.WorkspaceID, string(file.Path)))(t).Content)
 			}
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Fatalf("seed %d (-want +got):\n%s", seed, diff)
@@ -84,8 +78,8 @@ func TestApplyConverges(t *testing.T) {
 
 		// A directory that holds somebody else's file is not replaced by a file.
 		dir := t.TempDir()
-		must(0, os.WriteFile(filepath.Join(dir, "shared"), []byte("text"), 0o600))
-		err := apply(must(filetree.Select(filetree.Source{Dir: dir, RemoteDir: "/docs"})).Files)
+		require.OK(0, os.WriteFile(filepath.Join(dir, "shared"), []byte("text"), 0o600))(t)
+		err := apply(require.OK(filetree.Select(filetree.Source{Dir: dir, RemoteDir: "/docs"}))(t).Files)
 		if _, ok := errors.AsType[ForeignFilesError](err); !ok {
 			t.Errorf("seed %d: got %v, want a ForeignFilesError", seed, err)
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -21,15 +22,15 @@ func TestAccToolReferencesKeepTheirExtraKeys(t *testing.T) {
 	cli.Apply()
 
 	// The client has no way to write these keys, or to show them.
-	address := env.Sandbox.QuietURL + "/api/v1/agents/" + ok(env.API.ListAgents(t.Context()))(t)[0].ID
+	address := env.Sandbox.QuietURL + "/api/v1/agents/" + require.OK(env.API.ListAgents(t.Context()))(t)[0].ID
 	call := func(method, body string) string {
-		request := ok(http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(body)))(t)
+		request := require.OK(http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(body)))(t)
 		request.Header.Set("Authorization", "Bearer "+env.Sandbox.Credentials.APIKey)
 		request.Header.Set("Content-Type", "application/json")
 		response, err := http.DefaultClient.Do(request)
-		succeed(t, err)
+		require.NoError(t, err)
 		defer response.Body.Close()
-		return string(ok(io.ReadAll(response.Body))(t))
+		return string(require.OK(io.ReadAll(response.Body))(t))
 	}
 	const reference = `{"name":"exa_search","max_results":3}`
 	call(http.MethodPut, `{"tools_enabled":[`+reference+`]}`)

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/sandbox"
 )
@@ -26,7 +27,7 @@ func onlyLiveKey(t *testing.T, env *acctest.Env) string {
 // keyLimit describes the limit that the server holds, such as "50 every 1 month from 2024-01-01T00:00:00Z".
 func keyLimit(t *testing.T, env *acctest.Env, id string) string {
 	t.Helper()
-	limit := ok(env.API.GetAPIKeySpendLimit(t.Context(), id))(t)
+	limit := require.OK(env.API.GetAPIKeySpendLimit(t.Context(), id))(t)
 	if limit.Amount == nil {
 		return "none"
 	}
@@ -39,7 +40,7 @@ func keyLimit(t *testing.T, env *acctest.Env, id string) string {
 
 func setKeyLimit(t *testing.T, env *acctest.Env, id, amount string) {
 	t.Helper()
-	ok(env.API.SetAPIKeySpendLimit(t.Context(), id, envaiclient.SpendLimit{Amount: &amount}))(t)
+	require.OK(env.API.SetAPIKeySpendLimit(t.Context(), id, envaiclient.SpendLimit{Amount: &amount}))(t)
 }
 
 func TestAccAKeysLimitChangesInPlaceAndFollowsARotation(t *testing.T) {
@@ -80,7 +81,7 @@ func TestAccAHandSetLimitIsNeverDroppedSilently(t *testing.T) {
 	env, cli := applied(t, sandbox.Options{}, keyConfig())
 	id := onlyLiveKey(t, env)
 	reset := &envaiclient.SpendReset{Unit: "week", Every: 2, AnchorAt: time.Date(2026, 3, 2, 8, 0, 0, 0, time.UTC), Timezone: "Europe/Rome"}
-	ok(env.API.SetAPIKeySpendLimit(t.Context(), id, envaiclient.SpendLimit{Amount: new("12.50"), Reset: reset}))(t)
+	require.OK(env.API.SetAPIKeySpendLimit(t.Context(), id, envaiclient.SpendLimit{Amount: new("12.50"), Reset: reset}))(t)
 	cli.Env["ENVAI_ON_DRIFT"] = "fail"
 	cli.Must("plan", "-detailed-exitcode")
 	expectSame(t, 0, len(env.Sandbox.RequestsTo("GET", "/api-keys/*/spend-limit")))
@@ -106,7 +107,7 @@ func TestAccAHandSetLimitIsNeverDroppedSilently(t *testing.T) {
 	cli.Write("main.tf", keyConfig()(env))
 	cli.Apply()
 	setKeyLimit(t, env, id, "7")
-	succeed(t, env.API.RevokeAPIKey(t.Context(), id))
+	require.NoError(t, env.API.RevokeAPIKey(t.Context(), id))
 	cli.Must("plan").Expect(t, 0, "1 to add", "may be lost", `amount_eur = "7"`)
 }
 
@@ -144,14 +145,14 @@ func TestAccAnEphemeralKeyHasALimitAndAProject(t *testing.T) {
 
 	cli.Write("main.tf", config("amount_eur = 2.5"))
 	cli.Must("plan")
-	api := ok(env.API.ForProject(t.Context(), other.ProjectID))(t)
+	api := require.OK(env.API.ForProject(t.Context(), other.ProjectID))(t)
 	var made int
-	for _, key := range ok(api.ListAPIKeys(t.Context()))(t) {
+	for _, key := range require.OK(api.ListAPIKeys(t.Context()))(t) {
 		if key.Name != "run" {
 			continue
 		}
 		made++
-		if limit := ok(api.GetAPIKeySpendLimit(t.Context(), key.ID))(t); key.RevokedAt == nil || limit.Amount == nil || rules.CanonicalAmount(*limit.Amount) != "2.5" {
+		if limit := require.OK(api.GetAPIKeySpendLimit(t.Context(), key.ID))(t); key.RevokedAt == nil || limit.Amount == nil || rules.CanonicalAmount(*limit.Amount) != "2.5" {
 			t.Errorf("the key is %+v, with the limit %+v", key, limit)
 		}
 	}

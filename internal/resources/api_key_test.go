@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -19,7 +20,7 @@ func keyConfig(lines ...string) func(*acctest.Env) string {
 
 func tokenWorks(t *testing.T, env *acctest.Env, token string) bool {
 	t.Helper()
-	_, err := ok(envaiclient.New(envaiclient.Config{BaseURL: env.Sandbox.QuietURL, APIKey: token}))(t).ListTools(t.Context())
+	_, err := require.OK(envaiclient.New(envaiclient.Config{BaseURL: env.Sandbox.QuietURL, APIKey: token}))(t).ListTools(t.Context())
 	return err == nil
 }
 
@@ -151,7 +152,7 @@ func TestAccAKeyIsNotRevokedByTheApplyThatSaysToKeepIt(t *testing.T) {
 func TestAccAFailedCreateRevokesNoOtherKey(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t, sandbox.Options{})
-	theirs := ok(env.API.CreateAPIKey(t.Context(), envaiclient.APIKeyFields{Name: new("CI")}))(t)
+	theirs := require.OK(env.API.CreateAPIKey(t.Context(), envaiclient.APIKeyFields{Name: new("CI")}))(t)
 	env.Sandbox.Inject(sandbox.Fault{Method: "POST", Path: "/api-keys", Status: 502})
 	cli := env.Terraform(t)
 	cli.Write("main.tf", block("envai_api_key", "k", `name = "ci"`))
@@ -164,7 +165,7 @@ func TestAccAFailedCreateRevokesNoOtherKey(t *testing.T) {
 func TestAccAKeyRevokedAcrossAServerUpgradeIsReplaced(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{Generation: sandbox.Older}, keyConfig())
-	succeed(t, env.API.RevokeAPIKey(t.Context(), held(t, env).liveKeys[0].ID))
+	require.NoError(t, env.API.RevokeAPIKey(t.Context(), held(t, env).liveKeys[0].ID))
 	upgraded := env.Sandbox.Upgrade()
 	cli.Env["ENVAI_API_KEY"], cli.Env["ENVAI_EMAIL"], cli.Env["ENVAI_PASSWORD"] = upgraded.APIKey, upgraded.Email, upgraded.Password
 	cli.Apply().Expect(t, 0, "1 added, 0 changed, 0 destroyed")

@@ -7,20 +7,21 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
 func TestAccAPlanNeedsNoPassword(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t, sandbox.Options{})
-	imported := ok(env.API.CreateAPIKey(t.Context(), envaiclient.APIKeyFields{Name: new("imported")}))(t)
+	imported := require.OK(env.API.CreateAPIKey(t.Context(), envaiclient.APIKeyFields{Name: new("imported")}))(t)
 	cli := env.Terraform(t)
 	cli.Write("main.tf", keyConfig(limitBlock("amount_eur = 5"))(env)+block("envai_api_key", "imported", `name = "imported"`)+
 		fmt.Sprintf("import {\nto = envai_api_key.imported\nid = %q\n}\n", imported.ID))
 	cli.Apply()
 
 	cli.Env["ENVAI_EMAIL"], cli.Env["ENVAI_PASSWORD"], cli.Env["ENVAI_ON_DRIFT"] = "", "", "fail"
-	succeed(t, env.API.RevokeAPIKey(t.Context(), imported.ID))
+	require.NoError(t, env.API.RevokeAPIKey(t.Context(), imported.ID))
 	plan := cli.Must("plan", "-detailed-exitcode", "-json")
 	expectSame(t, 1, strings.Count(plan.Stdout, `"severity":"warning"`))
 	cli.Must("plan", "-detailed-exitcode", "-refresh-only").Expect(t, 0, "cannot be checked without a login")
@@ -30,7 +31,7 @@ func TestAccAPlanNeedsNoPassword(t *testing.T) {
 	expectStateKept(t, cli, "Cannot read API key", "apply", "-refresh-only")
 	env.Sandbox.ClearFaults()
 
-	succeed(t, env.API.RevokeAPIKey(t.Context(), onlyLiveKey(t, env)))
+	require.NoError(t, env.API.RevokeAPIKey(t.Context(), onlyLiveKey(t, env)))
 	cli.Run("plan", "-detailed-exitcode").Expect(t, 2, "envai_api_key.k will be created", "1 to add")
 
 	cli.Env["ENVAI_API_KEY"] = env.Sandbox.NewProject().APIKey

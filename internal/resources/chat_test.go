@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -31,8 +32,8 @@ func TestAccChatLifecycle(t *testing.T) {
 		site := newContentSite(t, env, env.Terraform(t))
 		first, second := site.newTeam("first"), site.newTeam("second")
 		site.Write("main.tf", chatBlock("a", first)+chatBlock("b", first))
-		contentEqual(t, "warning of a lasting chat", !env.Current(), site.Apply().Contains("This chat can never be deleted"))
-		contentEqual(t, "chats by team", map[string]int{first: 2}, site.chatTeams())
+		require.Equal(t, !env.Current(), site.Apply().Contains("This chat can never be deleted"))
+		require.Equal(t, map[string]int{first: 2}, site.chatTeams())
 
 		chats := site.chats()
 		site.reimport(fmt.Sprintf(`
@@ -49,11 +50,11 @@ import {
 		site.Write("main.tf", chatBlock("b", second))
 		replaced := site.Apply().Expect(t, 0, "1 added, 0 changed, 2 destroyed")
 		if env.Current() {
-			contentEqual(t, "chats by team", map[string]int{second: 1}, site.chatTeams())
+			require.Equal(t, map[string]int{second: 1}, site.chatTeams())
 			return
 		}
 		replaced.Expect(t, 0, "without deleting it", "older API", chats[0].ID, chats[1].ID)
-		contentEqual(t, "chats by team", map[string]int{first: 2, second: 1}, site.chatTeams())
+		require.Equal(t, map[string]int{first: 2, second: 1}, site.chatTeams())
 	})
 }
 
@@ -81,10 +82,10 @@ func TestAccChatBlocksItsTeam(t *testing.T) {
 			site.Apply()
 			team := site.Output("team")
 			chat, err := site.API.CreateChat(t.Context(), site.workspace, team)
-			succeed(t, err)
+			require.NoError(t, err)
 
 			site.tryDestroy().Expect(t, 1, `Cannot delete team "support"`, chat.ID, site.workspace, advice)
-			contentEqual(t, "chats by team", map[string]int{team: 1}, site.chatTeams())
+			require.Equal(t, map[string]int{team: 1}, site.chatTeams())
 		})
 	}
 }
@@ -107,9 +108,9 @@ func TestAccChatIsAwaitedByItsTeam(t *testing.T) {
 	)
 	site.tryDestroy().Expect(t, 0, "3 destroyed")
 	teams, err := site.API.ListTeams(t.Context())
-	succeed(t, err)
-	contentEqual(t, "teams and chats left", 0, len(teams)+len(site.chats()))
-	contentEqual(t, "the first answer", 422, site.Sandbox.RequestsTo("DELETE", "/teams/*")[0].Status)
+	require.NoError(t, err)
+	require.Equal(t, 0, len(teams)+len(site.chats()))
+	require.Equal(t, 422, site.Sandbox.RequestsTo("DELETE", "/teams/*")[0].Status)
 }
 
 func TestAccChatWithARunningTurnIsKept(t *testing.T) {
@@ -118,8 +119,8 @@ func TestAccChatWithARunningTurnIsKept(t *testing.T) {
 	site.Write("main.tf", chatBlock("a", site.newTeam("busy")))
 	site.Apply()
 	_, err := site.API.SendMessage(t.Context(), site.chats()[0].ID, envaiclient.Message{Text: "Go on."})
-	succeed(t, err)
+	require.NoError(t, err)
 
 	site.tryDestroy().Expect(t, 1, "Cannot delete chat", "Wait for the turn or cancel it")
-	contentEqual(t, "chats", 1, len(site.chats()))
+	require.Equal(t, 1, len(site.chats()))
 }

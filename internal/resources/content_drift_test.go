@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -27,19 +28,19 @@ func (s *contentSite) editOutside(text string) {
 	s.putFile("/a.md", text)
 	if s.Current() {
 		_, err := s.API.UpdateSkill(s.t.Context(), s.skills()["a"].ID, envaiclient.SkillFields{Content: &text})
-		succeed(s.t, err)
+		require.NoError(s.t, err)
 	}
 }
 
 func (s *contentSite) deleteOutside() {
 	s.t.Helper()
 	ctx, sources := s.t.Context(), s.Sandbox.WikiSources(s.workspace)
-	succeed(s.t, s.API.DeleteFile(ctx, s.workspace, "/a.md", false))
+	require.NoError(s.t, s.API.DeleteFile(ctx, s.workspace, "/a.md", false))
 	_, err := s.API.WithdrawWikiSource(ctx, s.workspace, sources[len(sources)-1].ID)
-	succeed(s.t, err)
+	require.NoError(s.t, err)
 	if s.Current() {
-		succeed(s.t, s.API.DeleteSkill(ctx, s.skills()["a"].ID))
-		succeed(s.t, s.API.DeleteChat(ctx, s.workspace, s.chats()[0].ID))
+		require.NoError(s.t, s.API.DeleteSkill(ctx, s.skills()["a"].ID))
+		require.NoError(s.t, s.API.DeleteChat(ctx, s.workspace, s.chats()[0].ID))
 	}
 }
 
@@ -47,7 +48,7 @@ func (s *contentSite) wantText(text string) {
 	s.t.Helper()
 	s.wantFiles(map[string]string{"/a.md": text})
 	if s.Current() {
-		contentEqual(s.t, "the skill's text", text, s.skills()["a"].Content)
+		require.Equal(s.t, text, s.skills()["a"].Content)
 	}
 }
 
@@ -87,7 +88,7 @@ func TestAccContentDrift(t *testing.T) {
 		site.CLI.Env["ENVAI_ON_DRIFT"] = "fail"
 		stopped := site.tryApply().Expect(t, 1, site.aboutTexts("Error: Drift in %s: deleted outside Terraform")...)
 		stopped.Expect(t, 1, "Error: Drift in wiki source")
-		contentEqual(t, "a missing chat stops the plan", env.Current(), stopped.Contains("Error: Drift in chat"))
+		require.Equal(t, env.Current(), stopped.Contains("Error: Drift in chat"))
 		site.Apply("-refresh-only")
 		site.Apply()
 		site.wantText("planned\n")
@@ -99,7 +100,7 @@ func TestAccContentDrift(t *testing.T) {
 		site.Apply().Expect(t, 0, "Warning: Drift in wiki source")
 		site.wantText("planned\n")
 		site.wantSources("deleted: one", "deleted: one", "inbox: one")
-		contentEqual(t, "chats", 1, len(site.chats()))
+		require.Equal(t, 1, len(site.chats()))
 
 		site.deleteOutside()
 		site.tryDestroy("-refresh=false").Expect(t, 0) // already gone is success
@@ -112,7 +113,7 @@ func TestAccContentWithLostReplies(t *testing.T) {
 		site := newContentSite(t, env, env.Terraform(t))
 		team := site.newTeam("team")
 		theirs, err := env.API.CreateChat(t.Context(), site.workspace, team)
-		succeed(t, err)
+		require.NoError(t, err)
 		site.Sandbox.Inject(
 			sandbox.Fault{Path: wikiUploads, Times: 1, AfterWrite: true, Effect: sandbox.Drop},
 			sandbox.Fault{Path: wikiUploads},
@@ -129,8 +130,8 @@ func TestAccContentWithLostReplies(t *testing.T) {
 		for _, upload := range site.Sandbox.RequestsTo("POST", wikiUploads) {
 			keys = append(keys, upload.Header.Get("Idempotency-Key"))
 		}
-		contentEqual(t, "idempotency keys", []string{key, key}, keys)
-		contentEqual(t, "chats", 2, len(site.chats()))
+		require.Equal(t, []string{key, key}, keys)
+		require.Equal(t, 2, len(site.chats()))
 
 		site.configureAll(team, "second\n")
 		site.Apply().Expect(t, 0, "0 added")
@@ -140,7 +141,7 @@ func TestAccContentWithLostReplies(t *testing.T) {
 		site.wantText("")
 		site.wantSources("outbox: one")
 		if env.Current() {
-			contentEqual(t, "chats", []envaiclient.Chat{theirs}, site.chats())
+			require.Equal(t, []envaiclient.Chat{theirs}, site.chats())
 		}
 		sent := map[string]int{}
 		for _, request := range writes(env) {
@@ -170,7 +171,7 @@ func TestAccContentStaysInStateWithoutProof(t *testing.T) {
 	useCredentials(site.CLI, site.Sandbox.Credentials)
 	site.Settled()
 
-	succeed(t, site.API.DeleteWorkspace(t.Context(), site.workspace))
+	require.NoError(t, site.API.DeleteWorkspace(t.Context(), site.workspace))
 	site.Apply("-refresh-only")
-	contentEqual(t, "state", "envai_skill.a\n", site.Must("state", "list").Stdout)
+	require.Equal(t, "envai_skill.a\n", site.Must("state", "list").Stdout)
 }

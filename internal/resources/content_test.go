@@ -8,10 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -28,7 +27,7 @@ type contentSite struct {
 func newContentSite(t *testing.T, env *acctest.Env, cli *acctest.CLI) *contentSite {
 	t.Helper()
 	workspace, err := env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new(env.Name("content"))})
-	succeed(t, err)
+	require.NoError(t, err)
 	cli.Write("workspace.tf", fmt.Sprintf("locals {\n  workspace = %q\n}\n", workspace.ID))
 	return &contentSite{Env: env, CLI: cli, t: t, workspace: workspace.ID}
 }
@@ -39,21 +38,14 @@ func contentSiteOn(t *testing.T, options sandbox.Options) *contentSite {
 	return newContentSite(t, env, env.Terraform(t))
 }
 
-func contentEqual[T any](t *testing.T, what string, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Fatalf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
 // newTeam makes a team outside Terraform and returns its id.
 func (s *contentSite) newTeam(name string) string {
 	s.t.Helper()
 	name = s.Name(name)
 	agent, err := s.API.CreateAgent(s.t.Context(), envaiclient.AgentFields{Name: &name, Mode: new("primary"), SystemPrompt: new("Lead.")})
-	succeed(s.t, err)
+	require.NoError(s.t, err)
 	team, err := s.API.CreateTeam(s.t.Context(), envaiclient.TeamFields{Name: &name, OrchestratorID: &agent.ID})
-	succeed(s.t, err)
+	require.NoError(s.t, err)
 	return team.ID
 }
 
@@ -63,7 +55,7 @@ func (s *contentSite) putFile(path, text string) {
 	if envaiclient.IsNotFound(err) {
 		_, err = s.API.CreateFile(s.t.Context(), s.workspace, path, text)
 	}
-	succeed(s.t, err)
+	require.NoError(s.t, err)
 }
 
 // wantFiles allows for a server that trims. An empty text means no file.
@@ -72,7 +64,7 @@ func (s *contentSite) wantFiles(want map[string]string) {
 	for path, text := range want {
 		file, err := s.API.GetFile(s.t.Context(), s.workspace, path)
 		if !envaiclient.IsNotFound(err) {
-			succeed(s.t, err)
+			require.NoError(s.t, err)
 		}
 		if file.Content != text && file.Content != strings.TrimSpace(text) {
 			s.t.Fatalf("%s holds %q, want %q", path, file.Content, text)
@@ -84,7 +76,7 @@ func (s *contentSite) wantFiles(want map[string]string) {
 func (s *contentSite) skills() map[string]envaiclient.Skill {
 	s.t.Helper()
 	skills, err := s.API.ListSkills(s.t.Context())
-	succeed(s.t, err)
+	require.NoError(s.t, err)
 	byName := map[string]envaiclient.Skill{}
 	for _, skill := range skills {
 		byName[skill.Name] = skill
@@ -95,7 +87,7 @@ func (s *contentSite) skills() map[string]envaiclient.Skill {
 func (s *contentSite) chats() []envaiclient.Chat {
 	s.t.Helper()
 	chats, err := s.API.ListChats(s.t.Context(), s.workspace)
-	succeed(s.t, err)
+	require.NoError(s.t, err)
 	return chats
 }
 
@@ -112,7 +104,7 @@ func (s *contentSite) wantSources(want ...string) []sandbox.WikiSource {
 	for _, source := range sources {
 		got = append(got, source.Lifecycle+" "+source.SHA256)
 	}
-	contentEqual(s.t, fmt.Sprintf("wiki sources, which should be %q", want), hashed, got)
+	require.Equal(s.t, hashed, got)
 	return sources
 }
 
@@ -125,7 +117,7 @@ func (s *contentSite) upload(name, text string) string {
 	for err == nil && !source.Converted() { // a sync would pass over it
 		source, err = s.API.GetWikiSource(s.t.Context(), s.workspace, source.FileID)
 	}
-	succeed(s.t, err)
+	require.NoError(s.t, err)
 	return source.FileID
 }
 
@@ -151,5 +143,5 @@ func (s *contentSite) syncWiki() {
 	for err == nil && !run.Finished() {
 		run, err = s.API.GetWikiOperation(s.t.Context(), s.workspace, run.ID)
 	}
-	succeed(s.t, err)
+	require.NoError(s.t, err)
 }

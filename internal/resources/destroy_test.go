@@ -5,6 +5,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -55,12 +56,12 @@ func TestAccABlockedDeleteNeverEditsTheBlocker(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{}, twoAgents)
 	h := held(t, env)
-	theirs := ok(env.API.CreateTeam(t.Context(), envaiclient.TeamFields{Name: new("[hidden]theirs"), OrchestratorID: new(h.agents["a"].ID)}))(t)
-	succeed(t, env.API.DeleteAgent(t.Context(), h.agents["b"].ID))
+	theirs := require.OK(env.API.CreateTeam(t.Context(), envaiclient.TeamFields{Name: new("[hidden]theirs"), OrchestratorID: new(h.agents["a"].ID)}))(t)
+	require.NoError(t, env.API.DeleteAgent(t.Context(), h.agents["b"].ID))
 
 	cli.Run("destroy", "-auto-approve", "-refresh=false").Expect(t, 1,
 		"envai_agent.b: Destruction complete", `team "(hidden)theirs" (`+theirs.ID+`), as its orchestrator`)
-	expectSame(t, theirs, ok(env.API.GetTeam(t.Context(), theirs.ID))(t))
+	expectSame(t, theirs, require.OK(env.API.GetTeam(t.Context(), theirs.ID))(t))
 }
 
 func TestAccATaintedObjectThatIsAlreadyGone(t *testing.T) {
@@ -68,7 +69,7 @@ func TestAccATaintedObjectThatIsAlreadyGone(t *testing.T) {
 	env, cli := applied(t, sandbox.Options{}, twoAgents)
 	cli.Must("taint", "envai_agent.a")
 	cli.Must("plan", "-out=saved")
-	succeed(t, env.API.DeleteAgent(t.Context(), held(t, env).agents["a"].ID))
+	require.NoError(t, env.API.DeleteAgent(t.Context(), held(t, env).agents["a"].ID))
 	cli.Must("apply", "saved")
 	expectSame(t, 2, len(held(t, env).agents))
 }
@@ -77,9 +78,9 @@ func TestAccASavedDestroySparesANewToolOfTheSameName(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{}, fixed(block("envai_tool", "t", `name = "t"`, objectSchema)))
 	cli.Must("plan", "-destroy", "-out=saved")
-	succeed(t, env.API.DeleteTool(t.Context(), "t"))
-	theirs := ok(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("t"), Parameters: []byte(`{"type":"object"}`)}))(t)
+	require.NoError(t, env.API.DeleteTool(t.Context(), "t"))
+	theirs := require.OK(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("t"), Parameters: []byte(`{"type":"object"}`)}))(t)
 
 	cli.Must("apply", "saved")
-	expectSame(t, theirs.ID, ok(env.API.GetTool(t.Context(), "t"))(t).ID)
+	expectSame(t, theirs.ID, require.OK(env.API.GetTool(t.Context(), "t"))(t).ID)
 }

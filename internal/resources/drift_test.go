@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -42,16 +43,16 @@ func expectDrift(t *testing.T, cli *acctest.CLI, fail bool, phrases ...string) {
 func editEverything(t *testing.T, env *acctest.Env) {
 	t.Helper()
 	ctx, h := t.Context(), held(t, env)
-	usurper := ok(env.API.CreateAgent(ctx, envaiclient.AgentFields{Name: new("usurper"), Mode: new("primary"), SystemPrompt: new("x")}))(t)
-	ok(env.API.UpdateWorkspace(ctx, h.workspaces["w"].ID, envaiclient.WorkspaceFields{Name: new(env.Name("w2")), Metadata: []byte(`[1]`)}))(t)
-	ok(env.API.UpdateTool(ctx, env.Name("t"), envaiclient.ToolFields{
+	usurper := require.OK(env.API.CreateAgent(ctx, envaiclient.AgentFields{Name: new("usurper"), Mode: new("primary"), SystemPrompt: new("x")}))(t)
+	require.OK(env.API.UpdateWorkspace(ctx, h.workspaces["w"].ID, envaiclient.WorkspaceFields{Name: new(env.Name("w2")), Metadata: []byte(`[1]`)}))(t)
+	require.OK(env.API.UpdateTool(ctx, env.Name("t"), envaiclient.ToolFields{
 		Description: new(outside), Parameters: []byte(`{"type":"object","required":["x"]}`), TimeoutSeconds: new(int64(1)),
 	}))(t)
-	ok(env.API.UpdateTeam(ctx, h.teams["m"].ID, envaiclient.TeamFields{
+	require.OK(env.API.UpdateTeam(ctx, h.teams["m"].ID, envaiclient.TeamFields{
 		Name: new(env.Name("m2")), Description: new(""), OrchestratorID: &usurper.ID,
 		Members: &[]envaiclient.TeamMember{{AgentID: h.agents["c"].ID}, {AgentID: h.agents["b"].ID, Role: "first"}},
 	}))(t)
-	ok(env.API.UpdateAgent(ctx, h.agents["a"].ID, envaiclient.AgentFields{
+	require.OK(env.API.UpdateAgent(ctx, h.agents["a"].ID, envaiclient.AgentFields{
 		Name: new(env.Name("a2")), Mode: new("subagent"), SystemPrompt: new(outside), Description: new(outside), Model: new(""),
 		ToolsEnabled: &[]string{"calculator"}, ExternalToolsEnabled: &[]string{}, Permissions: []byte(`{}`),
 		Config: []byte(`{"temperature":0.3}`), CanWriteKnowledge: new(false), CanWriteSkills: new(false),
@@ -87,7 +88,7 @@ func twoAgents(env *acctest.Env) string {
 
 func editPrompt(t *testing.T, env *acctest.Env, name, prompt string) {
 	t.Helper()
-	ok(env.API.UpdateAgent(t.Context(), held(t, env).agents[name].ID, envaiclient.AgentFields{SystemPrompt: &prompt}))(t)
+	require.OK(env.API.UpdateAgent(t.Context(), held(t, env).agents[name].ID, envaiclient.AgentFields{SystemPrompt: &prompt}))(t)
 }
 
 func TestAccConflictAndAgreement(t *testing.T) {
@@ -110,10 +111,10 @@ func TestAccConflictAndAgreement(t *testing.T) {
 func TestAccAnObjectDeletedOutside(t *testing.T) {
 	eachPolicy(t, fullStack.config, func(t *testing.T, env *acctest.Env, cli *acctest.CLI, fail bool) {
 		ctx, h := t.Context(), held(t, env)
-		succeed(t, env.API.RevokeAPIKey(ctx, h.liveKeys[0].ID))
+		require.NoError(t, env.API.RevokeAPIKey(ctx, h.liveKeys[0].ID))
 		cli.Run("plan", "-detailed-exitcode").Expect(t, 2, "1 to add")
 
-		succeed(t, env.API.DeleteTeam(ctx, h.teams["m"].ID), env.API.DeleteWorkspace(ctx, h.workspaces["w"].ID))
+		require.NoError(t, env.API.DeleteTeam(ctx, h.teams["m"].ID), env.API.DeleteWorkspace(ctx, h.workspaces["w"].ID))
 		expectDrift(t, cli, fail, `Drift in team "`+env.Name("m")+`": deleted outside Terraform`,
 			`Drift in workspace "`+env.Name("w")+`": deleted outside Terraform`)
 		cli.Apply().Expect(t, 0, "3 added, 0 changed, 0 destroyed")
@@ -142,8 +143,8 @@ func TestAccAStalePlanOverwritesNothing(t *testing.T) {
 
 	h := held(t, env)
 	editPrompt(t, env, "a", outside)
-	ok(env.API.UpdateAgent(t.Context(), h.agents["b"].ID, envaiclient.AgentFields{Description: new(outside)}))(t)
-	succeed(t, env.API.DeleteAgent(t.Context(), h.agents["c"].ID))
+	require.OK(env.API.UpdateAgent(t.Context(), h.agents["b"].ID, envaiclient.AgentFields{Description: new(outside)}))(t)
+	require.NoError(t, env.API.DeleteAgent(t.Context(), h.agents["c"].ID))
 	cli.Run("apply", "saved").Expect(t, 1, "system_prompt changed on the server after this plan was made", "it was deleted after this plan")
 
 	h = held(t, env)

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -130,13 +131,13 @@ func TestAccRetiringATeamThatHasChats(t *testing.T) {
 		agents, _, _ := strings.Cut(everydayConfig, `resource "envai_team"`)
 		cli.Write("main.tf", everydayConfig)
 		cli.Apply()
-		workspace := ok(env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new("customers")}))(t)
-		chat := ok(env.API.CreateChat(t.Context(), workspace.ID, ok(env.API.ListTeams(t.Context()))(t)[0].ID))(t)
+		workspace := require.OK(env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new("customers")}))(t)
+		chat := require.OK(env.API.CreateChat(t.Context(), workspace.ID, require.OK(env.API.ListTeams(t.Context()))(t)[0].ID))(t)
 
 		cli.Write("main.tf", agents)
 		cli.Run("plan").Expect(t, 0, chat.ID, "terraform state rm")
 		cli.Write("main.tf", agents+"removed {\nfrom = envai_team.support\nlifecycle { destroy = false }\n}\n")
 		cli.Apply().Expect(t, 0, "0 destroyed")
-		ok(env.API.GetChat(t.Context(), workspace.ID, chat.ID))(t)
+		require.OK(env.API.GetChat(t.Context(), workspace.ID, chat.ID))(t)
 	})
 }

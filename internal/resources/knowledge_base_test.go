@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -16,7 +17,7 @@ func TestAccKnowledgeBaseExample(t *testing.T) {
 	cli.Env["TF_VAR_webhook_url"] = "https://hooks.example.com/envai"
 	wantSyncs := func(want int) {
 		t.Helper()
-		contentEqual(t, "syncs", want, len(env.Sandbox.RequestsTo("POST", "/workspaces/*/wiki/syncs")))
+		require.Equal(t, want, len(env.Sandbox.RequestsTo("POST", "/workspaces/*/wiki/syncs")))
 		env.Sandbox.ResetRequests()
 	}
 
@@ -32,7 +33,7 @@ func TestAccKnowledgeBaseExample(t *testing.T) {
 	pdf := cli.Read("sources/warranty.pdf")
 	site.wantSources("raw: " + pdf)
 	site.wantFiles(map[string]string{"/handbook/policies/shipping.md": cli.Read("handbook/policies/shipping.md")})
-	contentEqual(t, "skill", cli.Read("skills/warranty-claims.md"), site.skills()["warranty-claims"].Content)
+	require.Equal(t, cli.Read("skills/warranty-claims.md"), site.skills()["warranty-claims"].Content)
 	wantSyncs(1)
 	cli.Settled()
 
@@ -61,6 +62,6 @@ func TestAccKnowledgeBaseExample(t *testing.T) {
 	wantSyncs(1)
 
 	site.tryDestroy().Expect(t, 0)
-	contentEqual(t, "workspaces and skills left", 0, len(contentWorkspaces(t, env))+len(site.skills()))
+	require.Equal(t, 0, len(contentWorkspaces(t, env))+len(site.skills()))
 	wantSyncs(0)
 }

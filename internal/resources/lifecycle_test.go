@@ -14,6 +14,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -143,7 +144,7 @@ func TestAccCoreOnOpenTofu(t *testing.T) {
 	// OpenTofu stores no identity, and the framework wants one from an update and from a removal.
 	cli.Write("main.tf", stack{}.config(env))
 	cli.Apply()
-	succeed(t, env.API.DeleteTool(t.Context(), env.Name("t")))
+	require.NoError(t, env.API.DeleteTool(t.Context(), env.Name("t")))
 	cli.Write("main.tf", fullStack.config(env))
 	cli.Apply()
 	expectFullStack(t, env)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -23,15 +24,15 @@ func projectMemberBlock(env *acctest.Env, label, email string) string {
 func expectPeople(t *testing.T, env *acctest.Env, want ...string) {
 	t.Helper()
 	own, got := env.Sandbox.Credentials, []string(nil)
-	for _, invitation := range ok(env.API.ListInvitations(t.Context(), own.CompanyID))(t) {
+	for _, invitation := range require.OK(env.API.ListInvitations(t.Context(), own.CompanyID))(t) {
 		got = append(got, invitation.Status+" "+invitation.Email+" "+invitation.Role)
 	}
-	for _, member := range ok(env.API.ListCompanyMembers(t.Context(), own.CompanyID))(t) {
+	for _, member := range require.OK(env.API.ListCompanyMembers(t.Context(), own.CompanyID))(t) {
 		if member.UserID != own.UserID {
 			got = append(got, "member "+member.Email+" "+member.Role)
 		}
 	}
-	for _, member := range ok(env.API.ListProjectMembers(t.Context(), own.ProjectID))(t) {
+	for _, member := range require.OK(env.API.ListProjectMembers(t.Context(), own.ProjectID))(t) {
 		got = append(got, "assigned "+member.Email)
 	}
 	expectSame(t, want, got)
@@ -56,7 +57,7 @@ func TestAccAPersonFromInvitationToRemoval(t *testing.T) {
 		cli.Apply().Expect(t, 0, "2 added, 0 changed, 0 destroyed")
 		history := []string{"revoked ada@example.com admin", "revoked ada@example.com user", "accepted ada@example.com user"}
 
-		ok(env.Sandbox.AcceptInvitation("ada@example.com"))(t)
+		require.OK(env.Sandbox.AcceptInvitation("ada@example.com"))(t)
 		cli.Apply().Expect(t, 0, `"pending" -> "active"`, "0 added, 1 changed, 0 destroyed")
 		expectPeople(t, env, append(history, "member ada@example.com user", "assigned ada@example.com")...)
 		cli.Settled()

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -85,7 +86,7 @@ func TestAccValidateNamesEachMistakeOnItsAttribute(t *testing.T) {
 			}
 		}
 	}
-	succeed(t, json.Unmarshal([]byte(cli.Run("validate", "-json").Stdout), &report))
+	require.NoError(t, json.Unmarshal([]byte(cli.Run("validate", "-json").Stdout), &report))
 	found := map[string]string{}
 	for _, diagnostic := range report.Diagnostics {
 		found[fmt.Sprintf("%s:%d", diagnostic.Range.Filename, diagnostic.Range.Start.Line)] += diagnostic.Detail

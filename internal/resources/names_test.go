@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -20,8 +21,8 @@ var importAdvice = regexp.MustCompile(`(?s)import \{.*?\}`)
 
 func TestAccANameTakenOutsideIsNeverAdopted(t *testing.T) {
 	eachPolicy(t, fixed(""), func(t *testing.T, env *acctest.Env, cli *acctest.CLI, _ bool) {
-		theirs := ok(env.API.CreateAgent(t.Context(), envaiclient.AgentFields{Name: new("writer"), Mode: new("primary"), SystemPrompt: new("Work.")}))(t)
-		ok(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("search"), Parameters: []byte(`{"type":"object"}`)}))(t)
+		theirs := require.OK(env.API.CreateAgent(t.Context(), envaiclient.AgentFields{Name: new("writer"), Mode: new("primary"), SystemPrompt: new("Work.")}))(t)
+		require.OK(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("search"), Parameters: []byte(`{"type":"object"}`)}))(t)
 		cli.Write("main.tf", agentBlock("writer", "writer", "primary")+block("envai_tool", "search", `name = "search"`, objectSchema))
 
 		cli.Must("plan", "-out=saved").Expect(t, 0, `Warning: The name of agent "writer" is taken`, `id = "`+theirs.ID+`"`)
@@ -93,7 +94,7 @@ func TestAccAnObjectIsNotBothImportedAndDestroyed(t *testing.T) {
 func TestAccAReplacementIsWarnedOfATakenName(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{}, fixed(block("envai_tool", "t", `name = "ours"`, objectSchema)))
-	ok(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("theirs"), Parameters: []byte(`{"type":"object"}`)}))(t)
+	require.OK(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("theirs"), Parameters: []byte(`{"type":"object"}`)}))(t)
 	cli.Write("main.tf", block("envai_tool", "t", `name = "theirs"`, objectSchema))
 	cli.Must("plan").Expect(t, 0, "must be replaced", `The name of tool "theirs" is taken`)
 }
@@ -101,7 +102,7 @@ func TestAccAReplacementIsWarnedOfATakenName(t *testing.T) {
 func TestAccANameThatDiffersOnlyInCase(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{Quirks: sandbox.Quirks{CaseInsensitiveNames: true}}, fixed(agentBlock("a", "Editor", "primary")))
-	theirs := ok(env.API.CreateAgent(t.Context(), envaiclient.AgentFields{Name: new("Writer"), Mode: new("primary"), SystemPrompt: new("x")}))(t)
+	theirs := require.OK(env.API.CreateAgent(t.Context(), envaiclient.AgentFields{Name: new("Writer"), Mode: new("primary"), SystemPrompt: new("x")}))(t)
 	cli.Write("main.tf", agentBlock("a", "editor", "primary")+agentBlock("b", "writer", "primary"))
 	cli.Run("apply", "-auto-approve").Expect(t, 1, "envai_agent.a: Modifications complete", `agent "writer": the name is taken`, theirs.ID)
 }
@@ -109,9 +110,9 @@ func TestAccANameThatDiffersOnlyInCase(t *testing.T) {
 func TestAccWorkspacesMayShareAName(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t, sandbox.Options{})
-	theirs := ok(env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new("main")}))(t)
+	theirs := require.OK(env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new("main")}))(t)
 	cli := env.Terraform(t)
 	cli.Write("main.tf", block("envai_workspace", "w", `name = "main"`))
 	cli.Apply().Expect(t, 0, `The server already has one workspace "main"`, theirs.ID, "1 added")
-	expectSame(t, 2, len(ok(env.API.ListWorkspaces(t.Context()))(t)))
+	expectSame(t, 2, len(require.OK(env.API.ListWorkspaces(t.Context()))(t)))
 }

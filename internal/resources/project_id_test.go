@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -21,7 +22,7 @@ type otherProject struct {
 func addOtherProject(t *testing.T, env *acctest.Env) otherProject {
 	t.Helper()
 	added := env.Sandbox.AddProject(env.Sandbox.Credentials.CompanyID, "Other")
-	api := ok(envaiclient.New(envaiclient.Config{BaseURL: env.Sandbox.QuietURL, APIKey: added.APIKey}))(t)
+	api := require.OK(envaiclient.New(envaiclient.Config{BaseURL: env.Sandbox.QuietURL, APIKey: added.APIKey}))(t)
 	return otherProject{added, api, fmt.Sprintf("project_id = %q", added.ProjectID)}
 }
 
@@ -32,7 +33,7 @@ func searchTool(label string, lines ...string) string {
 func countTools(t *testing.T, apis ...*envaiclient.Client) (counts []int) {
 	t.Helper()
 	for _, api := range apis {
-		counts = append(counts, len(ok(api.ListTools(t.Context()))(t)))
+		counts = append(counts, len(require.OK(api.ListTools(t.Context()))(t)))
 	}
 	return counts
 }
@@ -128,7 +129,7 @@ func TestAccWhatLivesInAnotherProject(t *testing.T) {
 	cli.Apply().Expect(t, 0, "1 added")
 
 	var temporary int
-	for _, key := range ok(ok(env.API.ForProject(t.Context(), other.ProjectID))(t).ListAPIKeys(t.Context()))(t) {
+	for _, key := range require.OK(require.OK(env.API.ForProject(t.Context(), other.ProjectID))(t).ListAPIKeys(t.Context()))(t) {
 		if strings.Contains(key.Name, "temporary") {
 			if temporary++; key.RevokedAt == nil {
 				t.Errorf("the temporary key %s still works", key.ID)
@@ -159,7 +160,7 @@ func TestAccAQueryListsAnotherProject(t *testing.T) {
 	env := acctest.New(t, sandbox.Options{})
 	other := addOtherProject(t, env)
 	for description, api := range map[string]*envaiclient.Client{"default": env.API, "other": other.api} {
-		ok(api.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("search"), Description: &description, Parameters: []byte(`{"type":"object"}`)}))(t)
+		require.OK(api.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("search"), Description: &description, Parameters: []byte(`{"type":"object"}`)}))(t)
 	}
 	cli := env.Terraform(t)
 	cli.Write("main.tf", `provider "envai" {}`)

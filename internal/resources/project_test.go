@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -50,10 +51,10 @@ func TestAccDeletionProtectionStopsThePlan(t *testing.T) {
 		expectSame(t, 0, len(writes(env)))
 
 		cli.Apply().Expect(t, 0, "0 added, 1 changed, 0 destroyed")
-		expectSame(t, envaiclient.Project{ID: id, CompanyID: company, Name: "Renamed", Description: "Kept."}, ok(env.API.GetProject(t.Context(), id))(t))
+		expectSame(t, envaiclient.Project{ID: id, CompanyID: company, Name: "Renamed", Description: "Kept."}, require.OK(env.API.GetProject(t.Context(), id))(t))
 		cli.Apply("-replace=envai_project.customer").Expect(t, 0, "4 added, 0 changed, 4 destroyed")
 		cli.Must("destroy", "-auto-approve")
-		expectSame(t, 1, len(ok(env.API.ListProjects(t.Context(), company))(t)))
+		expectSame(t, 1, len(require.OK(env.API.ListProjects(t.Context(), company))(t)))
 	})
 }
 
@@ -120,5 +121,5 @@ func TestAccTheProvidersOwnProjectIsNotDeleted(t *testing.T) {
 
 	delete(cli.Env, "ENVAI_API_KEY")
 	cli.Must("destroy", "-auto-approve")
-	expectSame(t, 100, len(ok(env.API.ListProjects(t.Context(), own.CompanyID))(t)))
+	expectSame(t, 100, len(require.OK(env.API.ListProjects(t.Context(), own.CompanyID))(t)))
 }

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -56,8 +57,8 @@ func TestAccAnotherProjectsKeyTouchesNothing(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{}, stack{}.config)
 	other := env.Sandbox.NewProject()
-	theirs := ok(envaiclient.New(envaiclient.Config{BaseURL: env.Sandbox.QuietURL, APIKey: other.APIKey}))(t)
-	ok(theirs.CreateTool(t.Context(), envaiclient.ToolFields{Name: new(env.Name("t")), Parameters: []byte(`{"type":"object"}`)}))(t)
+	theirs := require.OK(envaiclient.New(envaiclient.Config{BaseURL: env.Sandbox.QuietURL, APIKey: other.APIKey}))(t)
+	require.OK(theirs.CreateTool(t.Context(), envaiclient.ToolFields{Name: new(env.Name("t")), Parameters: []byte(`{"type":"object"}`)}))(t)
 	useCredentials(cli, other)
 
 	ours := env.Sandbox.Credentials.ProjectID
@@ -80,8 +81,8 @@ func TestAccAServerUpgradeIsRecorded(t *testing.T) {
 	cli.Apply().Expect(t, 0, "No changes")
 
 	// Under the old owner, this would be no proof.
-	api := ok(envaiclient.New(envaiclient.Config{BaseURL: env.Sandbox.QuietURL, APIKey: upgraded.APIKey}))(t)
-	succeed(t, api.DeleteTool(t.Context(), env.Name("t")))
+	api := require.OK(envaiclient.New(envaiclient.Config{BaseURL: env.Sandbox.QuietURL, APIKey: upgraded.APIKey}))(t)
+	require.NoError(t, api.DeleteTool(t.Context(), env.Name("t")))
 	cli.Run("plan", "-detailed-exitcode").Expect(t, 2, "1 to add")
 }
 
@@ -142,5 +143,5 @@ func TestAccTheServersAnswerLandsOnItsAttribute(t *testing.T) {
 	result := cli.Run("apply", "-auto-approve")
 	result.Expect(t, 1, `Cannot create agent "a"`, `: external_tools_enabled = ["missing"]`, "422",
 		env.Sandbox.RequestsTo("POST", "/agents")[0].ID, `The server stored another timeout_seconds for tool "t"`, ": timeout_seconds = 9")
-	expectSame(t, 0, len(ok(env.API.ListTools(t.Context()))(t)))
+	expectSame(t, 0, len(require.OK(env.API.ListTools(t.Context()))(t)))
 }

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -121,7 +122,7 @@ var anyScenario = rapid.Custom(func(t *rapid.T) scenario {
 
 func writeResources(t *testing.T, cli *acctest.CLI, resources map[string]map[string]map[string]any) {
 	t.Helper()
-	text := ok(json.Marshal(map[string]any{"resource": resources}))(t)
+	text := require.OK(json.Marshal(map[string]any{"resource": resources}))(t)
 	cli.Write("main.tf.json", strings.NewReplacer("${", "$${", "%{", "%%{").Replace(string(text)))
 }
 
@@ -134,7 +135,7 @@ func plannedChanges(t *testing.T, cli *acctest.CLI) map[string][]string {
 			Change  struct{ Before, After map[string]json.RawMessage }
 		} `json:"resource_changes"`
 	}
-	succeed(t, json.Unmarshal([]byte(cli.Must("show", "-json", "saved").Stdout), &plan))
+	require.NoError(t, json.Unmarshal([]byte(cli.Must("show", "-json", "saved").Stdout), &plan))
 	changes := map[string][]string{}
 	for _, planned := range plan.Changes {
 		for _, name := range slices.Sorted(maps.Keys(planned.Change.Before)) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -37,21 +38,21 @@ output "team" { value = envai_team.this["used"].id }
 		cli.Write("main.tf", everything)
 		cli.Apply()
 		workspace := contentWorkspaces(t, env)["used"]
-		chat := ok(env.API.CreateChat(t.Context(), workspace, cli.Output("team")))(t)
+		chat := require.OK(env.API.CreateChat(t.Context(), workspace, cli.Output("team")))(t)
 		advice := "ENVAI_FORCE_DESTROY=" + workspace
 
 		destroyPlan := cli.Must("plan", "-destroy", "-json").Output
 		cli.Write("main.tf", "")
 		for _, plan := range []acctest.Result{{Output: destroyPlan}, cli.Must("plan", "-json")} {
 			plan.Expect(t, 0, `Deleting workspace \"used\" `+willBeRefused, `Deleting team \"used\" `+willBeRefused, chat.ID, advice)
-			contentEqual(t, "a warning of a chat that the plan deletes", false, plan.Contains(`\"unused\" `+willBeRefused))
+			require.Equal(t, false, plan.Contains(`\"unused\" `+willBeRefused))
 		}
 		cli.Run("apply", "-auto-approve").Expect(t, 1, `Cannot delete workspace "used"`, `Cannot delete team "used"`, advice, "terraform state rm")
 
 		cli.Env["ENVAI_FORCE_DESTROY"] = workspace
-		contentEqual(t, "a warning once forced", false, cli.Apply().Contains(willBeRefused))
-		contentEqual(t, "workspaces left", map[string]string{}, contentWorkspaces(t, env))
-		contentEqual(t, "state", "", cli.Must("state", "list").Stdout)
+		require.Equal(t, false, cli.Apply().Contains(willBeRefused))
+		require.Equal(t, map[string]string{}, contentWorkspaces(t, env))
+		require.Equal(t, "", cli.Must("state", "list").Stdout)
 	})
 }
 
@@ -61,7 +62,7 @@ func TestAccReplacedWorkspaceCanBeForcedOut(t *testing.T) {
 	site.Write("main.tf", block("envai_workspace", "this", `name = "old"`, "lifecycle { create_before_destroy = true }"))
 	site.Apply()
 	old := contentWorkspaces(t, site.Env)["old"]
-	ok(site.API.CreateChat(t.Context(), old, site.newTeam("team")))(t)
+	require.OK(site.API.CreateChat(t.Context(), old, site.newTeam("team")))(t)
 
 	site.Write("main.tf", block("envai_workspace", "this", `name = "new"`, "lifecycle { create_before_destroy = true }"))
 	site.Run("apply", "-auto-approve", "-replace=envai_workspace.this").Expect(t, 1, "ENVAI_FORCE_DESTROY="+old)
@@ -69,7 +70,7 @@ func TestAccReplacedWorkspaceCanBeForcedOut(t *testing.T) {
 
 	site.CLI.Env["ENVAI_FORCE_DESTROY"] = old
 	site.Apply()
-	contentEqual(t, "the old workspace", "", contentWorkspaces(t, site.Env)["old"])
+	require.Equal(t, "", contentWorkspaces(t, site.Env)["old"])
 }
 
 func TestAccBlockingCronIsNamed(t *testing.T) {
@@ -79,7 +80,7 @@ func TestAccBlockingCronIsNamed(t *testing.T) {
 	site.Write("main.tf", block("envai_workspace", "this", `name = "busy"`, "force_destroy = true")+
 		block("envai_chat", "this", "workspace_id = local.workspace", fmt.Sprintf("team_id = %q", team)))
 	site.Apply()
-	inWorkspace := site.Sandbox.AddCron(ok(site.API.CreateChat(t.Context(), contentWorkspaces(t, site.Env)["busy"], team))(t).ID, "Report.")
+	inWorkspace := site.Sandbox.AddCron(require.OK(site.API.CreateChat(t.Context(), contentWorkspaces(t, site.Env)["busy"], team))(t).ID, "Report.")
 	inChat := site.Sandbox.AddCron(site.chats()[0].ID, "Remind.")
 
 	site.Must("plan", "-destroy", "-out=plan").Expect(t, 0, willBeRefused, inWorkspace, inChat)

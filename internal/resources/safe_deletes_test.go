@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -51,12 +52,12 @@ func TestAccAPlanNeverDestroysWhatAnotherAddressKeeps(t *testing.T) {
 func TestAccAToolWithAnotherIDIsNotOurs(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{}, fixed(block("envai_tool", "t", `name = "t"`, objectSchema)))
-	succeed(t, env.API.DeleteTool(t.Context(), "t"))
-	theirs := ok(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("t"), Parameters: []byte(`{"type":"object"}`)}))(t)
+	require.NoError(t, env.API.DeleteTool(t.Context(), "t"))
+	theirs := require.OK(env.API.CreateTool(t.Context(), envaiclient.ToolFields{Name: new("t"), Parameters: []byte(`{"type":"object"}`)}))(t)
 
 	cli.Run("plan", "-detailed-exitcode").Expect(t, 2, "deleted outside Terraform", `The name of tool "t" is taken`, "import {")
 	cli.Apply("-destroy")
-	expectSame(t, theirs.ID, ok(env.API.GetTool(t.Context(), "t"))(t).ID)
+	expectSame(t, theirs.ID, require.OK(env.API.GetTool(t.Context(), "t"))(t).ID)
 }
 
 func TestAccA404OnEveryRouteProvesNothing(t *testing.T) {
@@ -103,7 +104,7 @@ func TestAccATaintedAddressNeverDestroysWhatAnotherKeeps(t *testing.T) {
 	t.Parallel()
 	env, cli := applied(t, sandbox.Options{}, fixed(block("envai_workspace", "kept", `name = "w"`)))
 	cli.Write("twin.tf", block("envai_workspace", "twin", `name = "w"`))
-	cli.Must("import", "envai_workspace.twin", ok(env.API.ListWorkspaces(t.Context()))(t)[0].ID)
+	cli.Must("import", "envai_workspace.twin", require.OK(env.API.ListWorkspaces(t.Context()))(t)[0].ID)
 	cli.Must("taint", "envai_workspace.twin")
 
 	// Both addresses are read before either is planned.

@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -64,7 +65,7 @@ func TestAccAnOutsideEditThatLooksLikeTrimmingIsDrift(t *testing.T) {
 	site.Apply()
 	site.Must("plan", "-destroy", "-out=destroy.plan")
 
-	ok(site.API.UpdateAgent(t.Context(), held(t, site.Env).agents["a"].ID, envaiclient.AgentFields{Config: []byte(`{"stop":[null]}`)}))(t)
+	require.OK(site.API.UpdateAgent(t.Context(), held(t, site.Env).agents["a"].ID, envaiclient.AgentFields{Config: []byte(`{"stop":[null]}`)}))(t)
 	site.putFile("/a.md", "text")
 	site.Run("apply", "destroy.plan").Expect(t, 1, "config changed on the server", "content changed on the server")
 	site.CLI.Env["ENVAI_ON_DRIFT"] = "fail"

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 )
 
 const awkwardConfig = `
@@ -75,7 +76,7 @@ func TestAccPlansSettle(t *testing.T) {
 		cli.Settled()
 
 		agents := map[string]envaiclient.Agent{}
-		for _, agent := range ok(env.API.ListAgents(t.Context()))(t) {
+		for _, agent := range require.OK(env.API.ListAgents(t.Context()))(t) {
 			agents[agent.Name] = agent
 		}
 		expectSame(t, "One.\n\nTwo, with a final space", agents["crlf"].SystemPrompt)
@@ -115,16 +116,16 @@ func importsByName(t *testing.T, env *acctest.Env) string {
 	add := func(typeName, name, id string) {
 		fmt.Fprintf(&blocks, "import {\nto = %s.%s\nid = %q\n}\n", typeName, name, id)
 	}
-	for _, agent := range ok(env.API.ListAgents(t.Context()))(t) {
+	for _, agent := range require.OK(env.API.ListAgents(t.Context()))(t) {
 		add("envai_agent", agent.Name, agent.ID)
 	}
-	for _, team := range ok(env.API.ListTeams(t.Context()))(t) {
+	for _, team := range require.OK(env.API.ListTeams(t.Context()))(t) {
 		add("envai_team", team.Name, team.ID)
 	}
-	for _, tool := range ok(env.API.ListTools(t.Context()))(t) {
+	for _, tool := range require.OK(env.API.ListTools(t.Context()))(t) {
 		add("envai_tool", tool.Name, tool.Name)
 	}
-	for _, workspace := range ok(env.API.ListWorkspaces(t.Context()))(t) {
+	for _, workspace := range require.OK(env.API.ListWorkspaces(t.Context()))(t) {
 		add("envai_workspace", workspace.Name, workspace.ID)
 	}
 	return blocks.String()

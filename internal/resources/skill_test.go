@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -30,14 +31,14 @@ func TestAccSkillLifecycle(t *testing.T) {
 
 		site.Apply()
 		made := site.skills()[name]
-		contentEqual(t, "skill", []string{exact, "When asked."}, []string{made.Content, made.Description})
+		require.Equal(t, []string{exact, "When asked."}, []string{made.Content, made.Description})
 		site.Settled()
 
 		site.Write("main.tf", skillBlock("a", renamed, exact+"\n")+others)
 		site.Apply().Expect(t, 0, "0 added, 1 changed, 0 destroyed")
 		skills := site.skills()
 		changed := skills[renamed]
-		contentEqual(t, "skill", []string{made.ID, exact + "\n", ""}, []string{changed.ID, changed.Content, changed.Description})
+		require.Equal(t, []string{made.ID, exact + "\n", ""}, []string{changed.ID, changed.Content, changed.Description})
 
 		site.reimport(fmt.Sprintf(`
 import {
@@ -71,7 +72,7 @@ func TestAccSkillRefusals(t *testing.T) {
 	site.Run("validate").Expect(t, 1, `"Refunds" will not do`, `"memory" is reserved`, "only white space", "65536 characters", "NUL")
 
 	theirs, err := site.API.CreateSkill(t.Context(), envaiclient.SkillFields{Name: new("taken"), Content: new("theirs")})
-	succeed(t, err)
+	require.NoError(t, err)
 	site.Write("wide.md", strings.Repeat("é", 65_535))
 	site.Write("main.tf", skillBlock("a", "taken", "ours")+`
 resource "envai_skill" "wide" {
@@ -79,7 +80,7 @@ resource "envai_skill" "wide" {
   content = file("wide.md")
 }`)
 	site.tryApply().Expect(t, 1, fmt.Sprintf("id = %q", theirs.ID), `content = file("wide.md")`, "65535 bytes")
-	contentEqual(t, "skills", map[string]envaiclient.Skill{"taken": theirs}, site.skills())
+	require.Equal(t, map[string]envaiclient.Skill{"taken": theirs}, site.skills())
 }
 
 func TestAccSkillQuery(t *testing.T) {
@@ -92,7 +93,7 @@ func TestAccSkillQuery(t *testing.T) {
 			fields.Description = new("Described.")
 		}
 		_, err := site.API.CreateSkill(t.Context(), fields)
-		succeed(t, err)
+		require.NoError(t, err)
 	}
 	site.CopyExample("examples/list-resources/envai_skill")
 	site.Write("provider.tf", `provider "envai" {}`)
@@ -101,5 +102,5 @@ func TestAccSkillQuery(t *testing.T) {
 
 	site.Sandbox.ResetRequests()
 	site.Must("plan", "-detailed-exitcode")
-	contentEqual(t, "lists in a refresh", 1, len(site.Sandbox.RequestsTo("GET", "/projects/*/skills")))
+	require.Equal(t, 1, len(site.Sandbox.RequestsTo("GET", "/projects/*/skills")))
 }

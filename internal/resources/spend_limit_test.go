@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -16,7 +17,7 @@ func spendLimitResource(env *acctest.Env, lines ...string) string {
 
 func projectCap(t *testing.T, env *acctest.Env) envaiclient.SpendLimit {
 	t.Helper()
-	return ok(env.API.GetProjectSpendLimit(t.Context(), env.Sandbox.Credentials.ProjectID))(t).SpendLimit
+	return require.OK(env.API.GetProjectSpendLimit(t.Context(), env.Sandbox.Credentials.ProjectID))(t).SpendLimit
 }
 
 func TestAccSpendLimitLifecycle(t *testing.T) {
@@ -38,7 +39,7 @@ func TestAccSpendLimitLifecycle(t *testing.T) {
 		cli.Apply().Expect(t, 0, "1 changed")
 		expectSame(t, envaiclient.SpendLimit{Amount: new("0.000000000000")}, projectCap(t, env))
 
-		ok(env.API.SetProjectSpendLimit(t.Context(), own.ProjectID, envaiclient.SpendLimit{}))(t)
+		require.OK(env.API.SetProjectSpendLimit(t.Context(), own.ProjectID, envaiclient.SpendLimit{}))(t)
 		cli.Apply().Expect(t, 0, "deleted outside Terraform", "1 added")
 
 		env.Sandbox.SetQuirks(sandbox.Quirks{BillingDisabled: true})
@@ -62,7 +63,7 @@ func TestAccASpendLimitOverwritesNothingUnseen(t *testing.T) {
 
 	env.Sandbox.SetQuirks(sandbox.Quirks{})
 	byHand := envaiclient.SpendLimit{Amount: new("50.00")}
-	ok(env.API.SetProjectSpendLimit(t.Context(), project, byHand))(t)
+	require.OK(env.API.SetProjectSpendLimit(t.Context(), project, byHand))(t)
 	cli.Run("apply", "-auto-approve").Expect(t, 1, "the project already has a cap", `id = "`+project+`"`)
 	cli.Must("import", "envai_spend_limit.cap", project)
 	cli.Settled()
@@ -70,7 +71,7 @@ func TestAccASpendLimitOverwritesNothingUnseen(t *testing.T) {
 	cli.Write("main.tf", spendLimitResource(env, "amount_eur = 60"))
 	cli.Must("plan", "-out=plan")
 	byHand.Reset = &envaiclient.SpendReset{Unit: "day", Every: 1, Timezone: "UTC", AnchorAt: time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)}
-	ok(env.API.SetProjectSpendLimit(t.Context(), project, byHand))(t)
+	require.OK(env.API.SetProjectSpendLimit(t.Context(), project, byHand))(t)
 	cli.Run("apply", "plan").Expect(t, 1, "changed on the server after this plan was made")
 	expectSame(t, 0, len(writes(env)))
 

@@ -2,7 +2,6 @@ package resources_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/sandbox"
 )
@@ -88,13 +88,13 @@ type holdings struct {
 func held(t *testing.T, env *acctest.Env) holdings {
 	t.Helper()
 	h := holdings{
-		workspaces: byName(env, ok(env.API.ListWorkspaces(t.Context()))(t), func(w envaiclient.Workspace) string { return w.Name }),
-		tools:      byName(env, ok(env.API.ListTools(t.Context()))(t), func(tool envaiclient.Tool) string { return tool.Name }),
-		agents:     byName(env, ok(env.API.ListAgents(t.Context()))(t), func(a envaiclient.Agent) string { return a.Name }),
-		teams:      byName(env, ok(env.API.ListTeams(t.Context()))(t), func(team envaiclient.Team) string { return team.Name }),
+		workspaces: byName(env, require.OK(env.API.ListWorkspaces(t.Context()))(t), func(w envaiclient.Workspace) string { return w.Name }),
+		tools:      byName(env, require.OK(env.API.ListTools(t.Context()))(t), func(tool envaiclient.Tool) string { return tool.Name }),
+		agents:     byName(env, require.OK(env.API.ListAgents(t.Context()))(t), func(a envaiclient.Agent) string { return a.Name }),
+		teams:      byName(env, require.OK(env.API.ListTeams(t.Context()))(t), func(team envaiclient.Team) string { return team.Name }),
 	}
 	if env.ManagesKeys() {
-		h.liveKeys = slices.DeleteFunc(ok(env.API.ListAPIKeys(t.Context()))(t), func(key envaiclient.APIKey) bool {
+		h.liveKeys = slices.DeleteFunc(require.OK(env.API.ListAPIKeys(t.Context()))(t), func(key envaiclient.APIKey) bool {
 			return key.RevokedAt != nil || !strings.HasPrefix(key.Name, env.Name(""))
 		})
 	}
@@ -109,22 +109,6 @@ func byName[T any](env *acctest.Env, objects []T, name func(T) string) map[strin
 		}
 	}
 	return found
-}
-
-// ok stops the test on an error: ok(call())(t).
-func ok[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		succeed(t, err)
-		return value
-	}
-}
-
-func succeed(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
 }
 
 // expectSame compares server objects by what was written to them.

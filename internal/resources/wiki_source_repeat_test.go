@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -23,12 +24,12 @@ func TestAccWikiSourceThatIsAlreadyUploaded(t *testing.T) {
 			site.Write("longer.md", "one more")
 			site.Write("main.tf", wikiSourceBlock("same", "same.md")+wikiSourceBlock("longer", "longer.md"))
 			plan := site.Must("plan").Expect(t, 0, `"same.md" `+warning, importID)
-			contentEqual(t, "a warning for another size", false, plan.Contains(`"longer.md" `+warning))
+			require.Equal(t, false, plan.Contains(`"longer.md" `+warning))
 
 			// The source that a replacement withdraws is no reason to warn.
 			site.reimport("import {\nto = envai_wiki_source.same\n" + importID + "\n}\n")
 			site.Must("taint", "envai_wiki_source.same")
-			contentEqual(t, "a warning for a tainted source", false, site.Must("plan").Contains(warning))
+			require.Equal(t, false, site.Must("plan").Contains(warning))
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/sandbox"
 )
@@ -41,11 +42,11 @@ func TestAccWikiSourceLifecycle(t *testing.T) {
 		site.Write("main.tf", wikiSourceBlock("a", moved, `timeouts = { create = "1m" }`))
 		env.Sandbox.ResetRequests()
 		site.Apply().Expect(t, 0, "0 added, 1 changed, 0 destroyed")
-		contentEqual(t, "writes for a move", 0, len(writes(env)))
+		require.Equal(t, 0, len(writes(env)))
 
 		site.Write(moved, "two")
 		site.Apply().Expect(t, 0, "1 added, 0 changed, 1 destroyed")
-		contentEqual(t, "name", filepath.Base(moved), site.wantSources("outbox: one", "inbox: two")[1].Name)
+		require.Equal(t, filepath.Base(moved), site.wantSources("outbox: one", "inbox: two")[1].Name)
 
 		site.Apply("-replace=envai_wiki_source.a") // the same bytes, after a withdrawal
 		site.wantSources("outbox: one", "outbox: two", "inbox: two")
@@ -53,7 +54,7 @@ func TestAccWikiSourceLifecycle(t *testing.T) {
 		site.Write("main.tf", wikiSourceBlock("a", moved, `processing = "original"`))
 		if env.Current() {
 			site.Apply()
-			contentEqual(t, "processing", "original", site.wantSources("outbox: one", "outbox: two", "outbox: two", "inbox: two")[3].Processing)
+			require.Equal(t, "original", site.wantSources("outbox: one", "outbox: two", "outbox: two", "inbox: two")[3].Processing)
 		} else {
 			site.tryApply().Expect(t, 1, "This server converts every wiki source", "wiki_original_sources")
 			site.wantSources("outbox: one", "outbox: two", "inbox: two")
@@ -83,7 +84,7 @@ import {
   to = envai_wiki_source.c
   id = "${local.workspace}:%s"
 }`, ids...)).Expect(t, 0, "3 imported, 0 added, 3 changed, 0 destroyed", "It has 3 bytes and the file has 15")
-		contentEqual(t, "writes for an import", 0, len(writes(env)))
+		require.Equal(t, 0, len(writes(env)))
 		site.Settled()
 
 		site.tryDestroy().Expect(t, 0)
@@ -190,7 +191,7 @@ func TestAccWikiSourceLocalFiles(t *testing.T) {
 	site.Write("empty.txt", "")
 	site.Write("folder.md/file", "x")
 	site.Write("huge.mp4", "")
-	succeed(t, os.Truncate(filepath.Join(site.Dir, "huge.mp4"), rules.MaxWikiSourceBytes+1))
+	require.NoError(t, os.Truncate(filepath.Join(site.Dir, "huge.mp4"), rules.MaxWikiSourceBytes+1))
 	site.Write("bad.tf", wikiSourceBlock("empty", "empty.txt")+wikiSourceBlock("folder", "folder.md")+
 		wikiSourceBlock("huge", "huge.mp4")+wikiSourceBlock("missing", "missing.pdf"))
 	site.Run("plan").Expect(t, 1, `"empty.txt" is empty`, `"folder.md" is not a regular file`, "has 1000000001 bytes", "missing.pdf")
@@ -226,7 +227,7 @@ func TestAccWikiSourceUploadWithNoReply(t *testing.T) {
 	site.Write("main.tf", site.Provider("max_retries = 1")+wikiSourceBlock("a", "a.md"))
 	site.Sandbox.Inject(sandbox.Fault{Path: wikiUploads, AfterWrite: true, Effect: sandbox.Drop})
 	site.tryApply().Expect(t, 1, `The upload may have been stored. Look for a source named "a.md"`)
-	contentEqual(t, "sources", 1, len(site.Sandbox.WikiSources(site.workspace)))
+	require.Equal(t, 1, len(site.Sandbox.WikiSources(site.workspace)))
 }
 
 func TestAccWikiSourceInterrupted(t *testing.T) {
@@ -254,7 +255,7 @@ func TestAccWikiSourceInterrupted(t *testing.T) {
 
 	// The server reads nothing, and the file is more than the connection buffers.
 	site.Write("a.mp4", "")
-	succeed(t, os.Truncate(filepath.Join(site.Dir, "a.mp4"), 64<<20))
+	require.NoError(t, os.Truncate(filepath.Join(site.Dir, "a.mp4"), 64<<20))
 	interruptAt(sandbox.Fault{}, "the upload was interrupted, and nothing is stored")
 	site.wantSources()
 
@@ -274,7 +275,7 @@ func TestAccWikiSourceTaintedAndWithdrawnAfterThePlan(t *testing.T) {
 	site := newWikiSite(t, env, env.Terraform(t))
 	site.Must("taint", "envai_wiki_source.a")
 	site.Must("plan", "-out=plan")
-	ok(env.API.WithdrawWikiSource(t.Context(), site.workspace, site.wantSources("inbox: one")[0].ID))(t)
+	require.OK(env.API.WithdrawWikiSource(t.Context(), site.workspace, site.wantSources("inbox: one")[0].ID))(t)
 	site.Must("apply", "plan")
 	site.wantSources("outbox: one", "inbox: one")
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -33,7 +34,7 @@ func TestAccWikiSyncResourceRunsUntilOneSucceeds(t *testing.T) {
 		site := newContentSite(t, env, cli)
 		wantSyncs := func(want int) {
 			t.Helper()
-			contentEqual(t, "syncs", want, len(env.Sandbox.RequestsTo("POST", "/workspaces/*/wiki/syncs")))
+			require.Equal(t, want, len(env.Sandbox.RequestsTo("POST", "/workspaces/*/wiki/syncs")))
 			env.Sandbox.ResetRequests()
 		}
 		cli.Write("main.tf", wikiSyncConfig)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -22,7 +23,7 @@ func TestAccWorkspaceContentSurvivesDestroy(t *testing.T) {
 		"file": {func(s *contentSite) { s.putFile("/skills/a/b.md", "x") }, `the file "/skills/a/b.md"`},
 		"emptied": {func(s *contentSite) {
 			s.putFile("/a/b/c.md", "x")
-			succeed(s.t, s.API.DeleteFile(s.t.Context(), s.workspace, "/a/b/c.md", false))
+			require.NoError(s.t, s.API.DeleteFile(s.t.Context(), s.workspace, "/a/b/c.md", false))
 		}, ""},
 		"memory":  {func(s *contentSite) { s.putFile("/MEMORY.md", "# Memory\nThey prefer tea.") }, `the file "/MEMORY.md"`},
 		"heading": {func(s *contentSite) { s.putFile("/MEMORY.md", "# They prefer tea") }, `the file "/MEMORY.md"`},
@@ -30,11 +31,11 @@ func TestAccWorkspaceContentSurvivesDestroy(t *testing.T) {
 		"indexed": {func(s *contentSite) { s.upload("indexed.md", "x"); s.syncWiki() }, `the wiki source "indexed.md"`},
 		"withdrawn": {func(s *contentSite) {
 			_, err := s.API.WithdrawWikiSource(s.t.Context(), s.workspace, s.upload("a.md", "x"))
-			succeed(s.t, err)
+			require.NoError(s.t, err)
 		}, ""},
 		"chat": {func(s *contentSite) {
 			_, err := s.API.CreateChat(s.t.Context(), s.workspace, s.newTeam("team"))
-			succeed(s.t, err)
+			require.NoError(s.t, err)
 		}, "the chat cht_"},
 	}
 	names := slices.Sorted(maps.Keys(holders))
@@ -56,21 +57,21 @@ resource "envai_workspace" "this" {
 		}
 		if !env.Current() {
 			cli.Must("destroy", "-auto-approve").Expect(t, 0, "The older API (without projects) cannot delete a workspace")
-			contentEqual(t, "workspaces left", len(holders), len(contentWorkspaces(t, env)))
+			require.Equal(t, len(holders), len(contentWorkspaces(t, env)))
 			return
 		}
 
 		refused := cli.Run("destroy", "-auto-approve").Expect(t, 1, "set force_destroy = true")
 		left := contentWorkspaces(t, env)
 		for name, holder := range holders {
-			contentEqual(t, name+" survives", holder.found != "", left[name] != "")
+			require.Equal(t, holder.found != "", left[name] != "")
 			refused.Expect(t, 1, holder.found)
 		}
 
 		configure(cli, true)
 		cli.Apply()
 		cli.Must("destroy", "-auto-approve")
-		contentEqual(t, "workspaces left", map[string]string{}, contentWorkspaces(t, env))
+		require.Equal(t, map[string]string{}, contentWorkspaces(t, env))
 	})
 }
 
@@ -78,7 +79,7 @@ resource "envai_workspace" "this" {
 func contentWorkspaces(t *testing.T, env *acctest.Env) map[string]string {
 	t.Helper()
 	workspaces, err := env.API.ListWorkspaces(t.Context())
-	succeed(t, err)
+	require.NoError(t, err)
 	ids := map[string]string{}
 	for _, workspace := range workspaces {
 		ids[workspace.Name] = workspace.ID
@@ -103,7 +104,7 @@ func TestAccWorkspaceContentOfAnImportedWorkspace(t *testing.T) {
 	site.tryDestroy().Expect(t, 1, `the wiki source "a.md"`)
 
 	_, err := site.API.WithdrawWikiSource(t.Context(), site.workspace, source)
-	succeed(t, err)
+	require.NoError(t, err)
 	site.tryDestroy().Expect(t, 0) // the memory that it started with is not content
-	contentEqual(t, "workspaces left", map[string]string{}, contentWorkspaces(t, site.Env))
+	require.Equal(t, map[string]string{}, contentWorkspaces(t, site.Env))
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -54,7 +55,7 @@ func (s *contentSite) wantWrites(want string) {
 	}
 	s.Sandbox.ResetRequests()
 	slices.Sort(methods)
-	contentEqual(s.t, "file writes", want, strings.Join(methods, " "))
+	require.Equal(s.t, want, strings.Join(methods, " "))
 }
 
 func wantNoPhrase(t *testing.T, result acctest.Result, phrases ...string) {
@@ -80,7 +81,7 @@ func TestAccDirectoryLifecycle(t *testing.T) {
 
 		// An agent's file, another checkout and its line endings are no change.
 		site.putFile("/docs/agent.md", "notes")
-		succeed(t, os.Rename(filepath.Join(site.Dir, "docs"), filepath.Join(site.Dir, "moved")))
+		require.NoError(t, os.Rename(filepath.Join(site.Dir, "docs"), filepath.Join(site.Dir, "moved")))
 		site.Write("moved/a.md", "\ufefftext of a\r\n")
 		site.Write("main.tf", directoryBlock("docs", `source_dir = abspath("moved")`))
 		site.Settled()
@@ -121,11 +122,11 @@ func TestAccDirectoryRefusesAtPlan(t *testing.T) {
 	site.Write("docs/a..b.md", "text")
 	site.Write("docs/empty.md", " \n")
 	site.Write("secret.md", "secret")
-	succeed(t, os.Symlink("../secret.md", filepath.Join(site.Dir, "docs/link.md")))
+	require.NoError(t, os.Symlink("../secret.md", filepath.Join(site.Dir, "docs/link.md")))
 
 	const exclude = `exclude = ["a..b.md", "latin.md", "logo ?1?.png", "long.md"]`
 	result := site.Run("plan").Expect(t, 1, "it is binary", "not UTF-8", "1001 lines", "refuses its path", exclude)
-	contentEqual(t, "errors", 1, strings.Count(result.Output, "Error:"))
+	require.Equal(t, 1, strings.Count(result.Output, "Error:"))
 
 	site.Write("main.tf", directoryBlock("docs", exclude))
 	site.Apply().Expect(t, 0, "without text: empty.md", `"link.md": it leads outside`)
@@ -143,7 +144,7 @@ func TestAccDirectoryDrift(t *testing.T) {
 	site.Apply()
 	site.putFile("/docs/a.md", "text of X\n")
 	site.putFile("/docs/b.md", "text of b") // only trimmed, by somebody else
-	succeed(t, site.API.DeleteFile(t.Context(), site.workspace, "/docs/sub", true))
+	require.NoError(t, site.API.DeleteFile(t.Context(), site.workspace, "/docs/sub", true))
 
 	site.Write("provider.tf", site.Provider(`on_drift = "fail"`))
 	site.Run("plan").Expect(t, 1, `Drift in directory "/docs": a.md, b.md, sub/c.md`, "Deleted outside Terraform: sub/c.md")
@@ -247,12 +248,12 @@ func TestAccDirectoryNeedsProofOfAbsence(t *testing.T) {
 	site.Remove("provider.tf")
 	site.Must("plan", "-detailed-exitcode")
 
-	succeed(t, site.API.DeleteWorkspace(t.Context(), site.workspace))
+	require.NoError(t, site.API.DeleteWorkspace(t.Context(), site.workspace))
 	site.Write("provider.tf", site.Provider(`on_drift = "fail"`))
 	site.Run("plan").Expect(t, 1, "deleted outside Terraform")
 	site.Remove("provider.tf")
 	site.Apply("-refresh-only")
-	contentEqual(t, "state", "", site.Must("state", "list").Stdout)
+	require.Equal(t, "", site.Must("state", "list").Stdout)
 }
 
 func TestAccDirectoryAndWikiSyncFollowTheirWorkspace(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -21,7 +22,7 @@ resource "envai_workspace_file" "this" {
 func (s *contentSite) configureFiles(files map[string]string) {
 	s.t.Helper()
 	encoded, err := json.Marshal(files)
-	succeed(s.t, err)
+	require.NoError(s.t, err)
 	s.Write("files.json", string(encoded))
 	s.Write("files.tf", workspaceFilesConfig)
 }
@@ -105,7 +106,7 @@ func TestAccWorkspaceFileValidation(t *testing.T) {
 			Range  struct{ Filename string }
 		}
 	}
-	succeed(t, json.Unmarshal([]byte(site.Run("validate", "-json").Stdout), &report))
+	require.NoError(t, json.Unmarshal([]byte(site.Run("validate", "-json").Stdout), &report))
 	details := map[string]string{}
 	for _, diagnostic := range report.Diagnostics {
 		details[diagnostic.Range.Filename] += diagnostic.Detail
@@ -115,7 +116,7 @@ func TestAccWorkspaceFileValidation(t *testing.T) {
 			t.Errorf("%.40q: validate says %q, want %q", c.path, got, c.want)
 		}
 	}
-	contentEqual(t, "requests", 0, len(env.Sandbox.Requests()))
+	require.Equal(t, 0, len(env.Sandbox.Requests()))
 }
 
 func TestAccWorkspaceFileIsNeverOverwritten(t *testing.T) {
@@ -133,7 +134,7 @@ func TestAccWorkspaceFileIsNeverOverwritten(t *testing.T) {
 	}
 	site.Run("apply", "plan").Expect(t, 1, advice...)
 	site.wantFiles(map[string]string{"/theirs.md": "theirs", "/MEMORY.md": "# Memory\n", "/raced.md": "theirs"})
-	contentEqual(t, "state", "", site.Must("state", "list").Stdout)
+	require.Equal(t, "", site.Must("state", "list").Stdout)
 }
 
 func TestAccWorkspaceFileAndDirectories(t *testing.T) {
@@ -143,7 +144,7 @@ func TestAccWorkspaceFileAndDirectories(t *testing.T) {
 	site.Apply()
 	site.Must("plan", "-destroy", "-out=plan")
 
-	succeed(t, site.API.DeleteFile(t.Context(), site.workspace, "/notes", false))
+	require.NoError(t, site.API.DeleteFile(t.Context(), site.workspace, "/notes", false))
 	site.putFile("/notes/theirs.md", "theirs")
 	site.Run("plan").Expect(t, 1, `"/notes" is a directory`)
 	site.Run("apply", "plan").Expect(t, 1, `Cannot delete file "/notes"`)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -78,12 +79,12 @@ func TestAccMemoryInOldStateAndAfterImport(t *testing.T) {
 	site.Apply()
 
 	var state map[string]any
-	succeed(t, json.Unmarshal([]byte(site.Read("terraform.tfstate")), &state))
+	require.NoError(t, json.Unmarshal([]byte(site.Read("terraform.tfstate")), &state))
 	instance := state["resources"].([]any)[0].(map[string]any)["instances"].([]any)[0].(map[string]any)
 	instance["schema_version"] = 0
 	delete(instance["attributes"].(map[string]any), "written_sha256")
 	delete(instance["attributes"].(map[string]any), "initial_content")
-	site.Write("terraform.tfstate", string(ok(json.Marshal(state))(t)))
+	site.Write("terraform.tfstate", string(require.OK(json.Marshal(state))(t)))
 	site.Settled()
 	// Under ignore_changes, that state's text may be the agents'.
 	site.Run("plan", "-destroy").Expect(t, 1, discardsNotes, "no record of having written")
@@ -113,7 +114,7 @@ func TestAccInitialContent(t *testing.T) {
 		t.Helper()
 		site.Sandbox.ResetRequests()
 		result := site.Apply()
-		contentEqual(t, "writes", 0, len(writes(site.Env)))
+		require.Equal(t, 0, len(writes(site.Env)))
 		return result
 	}
 
@@ -135,7 +136,7 @@ func TestAccInitialContent(t *testing.T) {
 	applyWithoutWrites()
 	site.wantFiles(files)
 
-	succeed(t, site.API.DeleteFile(t.Context(), site.workspace, "/kept.md", false))
+	require.NoError(t, site.API.DeleteFile(t.Context(), site.workspace, "/kept.md", false))
 	site.Apply().Expect(t, 0, "1 added, 0 changed")
 	site.wantFiles(map[string]string{"/kept.md": "Another start."})
 

@@ -24,7 +24,7 @@ func TestGuideNamesEveryTypeKeyAndLimit(t *testing.T) {
 		fmt.Sprintf("| %d KiB |", assertion.MaxPatternBytes>>10),
 		grouped.Sprintf("%d MiB, from %d files", MaxExpandedBytes>>20, MaxFiles), fmt.Sprintf("to %d. The default is %d.", MaxConcurrency, DefaultConcurrency))
 
-	guide := readFile("../../templates/guides/suites.md.tmpl")
+	guide := readFile(t, "../../templates/guides/suites.md.tmpl")
 	for _, text := range want {
 		if !strings.Contains(guide, text) {
 			t.Errorf("the guide does not have %q", text)

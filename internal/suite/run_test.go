@@ -15,17 +15,11 @@ import (
 	"terraform-provider-envai/internal/assertion"
 	"terraform-provider-envai/internal/chatturn"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
 type steps = []sandbox.Step
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // fixture is a sandbox with a team of "lead" and "clerk", who can call the tool "refund".
 type fixture struct {
@@ -38,24 +32,24 @@ type fixture struct {
 func newFixture(t *testing.T, options sandbox.Options, script ...sandbox.Turn) *fixture {
 	t.Parallel()
 	options.Turns, options.PingInterval = script, 50*time.Millisecond
-	server := must(sandbox.Start(options))
+	server := require.OK(sandbox.Start(options))(t)
 	t.Cleanup(server.Close)
-	client := must(envaiclient.New(envaiclient.Config{BaseURL: server.URL, APIKey: server.Credentials.APIKey}))
+	client := require.OK(envaiclient.New(envaiclient.Config{BaseURL: server.URL, APIKey: server.Credentials.APIKey}))(t)
 
 	ctx := t.Context()
-	must(client.CreateTool(ctx, envaiclient.ToolFields{
+	require.OK(client.CreateTool(ctx, envaiclient.ToolFields{
 		Name: new("refund"), Parameters: []byte(`{"type": "object", "properties": {"amount": {"type": "integer"}}}`),
-	}))
+	}))(t)
 	agent := func(name, mode string) string {
-		return must(client.CreateAgent(ctx, envaiclient.AgentFields{
+		return require.OK(client.CreateAgent(ctx, envaiclient.AgentFields{
 			Name: &name, Mode: &mode, SystemPrompt: new("Help."), ExternalToolsEnabled: &[]string{"refund"},
-		})).ID
+		}))(t).ID
 	}
-	team := must(client.CreateTeam(ctx, envaiclient.TeamFields{
+	team := require.OK(client.CreateTeam(ctx, envaiclient.TeamFields{
 		Name: new("support"), OrchestratorID: new(agent("lead", "primary")),
 		Members: &[]envaiclient.TeamMember{{AgentID: agent("clerk", "subagent")}},
-	}))
-	workspace := must(client.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("tests")}))
+	}))(t)
+	workspace := require.OK(client.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("tests")}))(t)
 	server.ResetRequests()
 
 	dir := filepath.Join(t.TempDir(), "reports")
@@ -75,7 +69,7 @@ func (f *fixture) run(files ...string) *Report {
 }
 
 func (f *fixture) chats() int {
-	return len(must(f.client.ListChats(f.Context(), f.options.WorkspaceID)))
+	return len(require.OK(f.client.ListChats(f.Context(), f.options.WorkspaceID))(f))
 }
 
 func (f *fixture) turns() int { return len(f.server.History().Messages) }
@@ -89,7 +83,7 @@ func (f *fixture) expectText(text string, parts ...string) {
 	}
 }
 
-func readFile(path string) string { return string(must(os.ReadFile(path))) }
+func readFile(t *testing.T, path string) string { return string(require.OK(os.ReadFile(path))(t)) }
 
 func TestOutcomeOfEachCase(t *testing.T) {
 	yes, no, outage := steps{{Say: "yes"}}, steps{{Say: "no"}}, steps{{Fail: "the model is down"}}
@@ -202,8 +196,8 @@ func TestBudget(t *testing.T) {
 				t.Errorf("%s, %d turns, %d chats left", report.Outcome, f.turns(), f.chats())
 			}
 			f.expectText(report.Failures(), test.want)
-			if strings.Contains(readFile(f.options.JUnitFile), "<error") == report.Passed() {
-				t.Errorf("the JUnit report disagrees with the outcome:\n%s", readFile(f.options.JUnitFile))
+			if strings.Contains(readFile(t, f.options.JUnitFile), "<error") == report.Passed() {
+				t.Errorf("the JUnit report disagrees with the outcome:\n%s", readFile(t, f.options.JUnitFile))
 			}
 		})
 	}
@@ -223,7 +217,7 @@ func TestInterruptCancelsEveryTurn(t *testing.T) {
 	if cancelled := len(f.server.History().Cancelled); err != nil || report.Outcome != assertion.Error || f.turns() != 4 || cancelled < 4 || f.chats() != 0 {
 		t.Errorf("%v, %s, %d turns, %d cancelled, %d chats left", err, report.Outcome, f.turns(), cancelled, f.chats())
 	}
-	f.expectText(readFile(f.options.MarkdownFile), "0 of 9 cases passed, 4 had an error, 5 did not run", "it was interrupted", "**not run**")
+	f.expectText(readFile(t, f.options.MarkdownFile), "0 of 9 cases passed, 4 had an error, 5 did not run", "it was interrupted", "**not run**")
 }
 
 func TestTimeoutAndChatThatCannotBeDeleted(t *testing.T) {
@@ -263,7 +257,7 @@ func TestRefusedBeforeAnyTurn(t *testing.T) {
 				t.Fatalf("%v, %s, %d turns, %d chats", err, report.Outcome, f.turns(), f.chats())
 			}
 			f.expectText(err.Error(), test.want...)
-			f.expectText(readFile(f.options.MarkdownFile), test.want...)
+			f.expectText(readFile(t, f.options.MarkdownFile), test.want...)
 		})
 	}
 }
@@ -273,8 +267,8 @@ func TestReportThatWouldDestroyTheSuiteIsRefused(t *testing.T) {
 	const cases = `[{"vars": {"q": "a"}, "assert": [{"type": "is-json"}]}]`
 	s := load(t, "s.yaml", "- file://cases.json", "cases.json", cases)
 	f.options.JSONFile = filepath.Join(filepath.Dir(s.Path), "cases.json")
-	if _, err := s.Run(t.Context(), f.client, f.options); err == nil || f.turns() != 0 || readFile(f.options.JSONFile) != cases {
-		t.Errorf("%v, %d turns, and the file is now %s", err, f.turns(), readFile(f.options.JSONFile))
+	if _, err := s.Run(t.Context(), f.client, f.options); err == nil || f.turns() != 0 || readFile(t, f.options.JSONFile) != cases {
+		t.Errorf("%v, %d turns, and the file is now %s", err, f.turns(), readFile(t, f.options.JSONFile))
 	}
 }
 
@@ -290,7 +284,7 @@ func TestModelTextStaysTextInReports(t *testing.T) {
 			Runs []struct{ Turns []struct{ Answer string } }
 		}
 	}
-	if err := errors.Join(xml.Unmarshal([]byte(readFile(f.options.JUnitFile)), &junit), json.Unmarshal([]byte(readFile(f.options.JSONFile)), &decoded)); err != nil {
+	if err := errors.Join(xml.Unmarshal([]byte(readFile(t, f.options.JUnitFile)), &junit), json.Unmarshal([]byte(readFile(t, f.options.JSONFile)), &decoded)); err != nil {
 		t.Fatal(err)
 	}
 	if cases := junit.Suite.Cases; junit.Tests != 2 || junit.Failures != 1 || cases[0].Failure != nil || cases[1].Name != "a|<b> #2" {
@@ -300,10 +294,10 @@ func TestModelTextStaysTextInReports(t *testing.T) {
 	if decoded.Outcome != "fail" || decoded.Cases[1].Runs[0].Turns[0].Answer != answer {
 		t.Errorf("JSON = %+v", decoded)
 	}
-	f.expectText(readFile(f.options.MarkdownFile), `| a\|\<b\> | pass | 1/1 | `, `| **fail** | 0/1 | `, " | $0.5 |\n",
+	f.expectText(readFile(t, f.options.MarkdownFile), `| a\|\<b\> | pass | 1/1 | `, `| **fail** | 0/1 | `, " | $0.5 |\n",
 		"````text\nQuestion: y\nAnswer:   ```\n", "@team ![](u)\nMissed:   not-contains: the answer contains \"b\"\n````\n")
 	for _, file := range []string{f.options.JUnitFile, f.options.MarkdownFile, f.options.JSONFile} {
-		if strings.Contains(readFile(file), "##[") {
+		if strings.Contains(readFile(t, file), "##[") {
 			t.Errorf("%s is not safe to print in a log", file)
 		}
 	}

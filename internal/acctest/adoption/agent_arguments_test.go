@@ -14,16 +14,17 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/export"
 	"terraform-provider-envai/internal/provider"
+	"terraform-provider-envai/internal/require"
 )
 
 func TestEveryAgentArgumentIsEverywhereThatAgentsAre(t *testing.T) {
 	t.Parallel()
-	schemas := ok(provider.New("test").Server().GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))(t)
+	schemas := require.OK(provider.New("test").Server().GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{}))(t)
 	attributesOf := func(object tftypes.Type) map[string]tftypes.Type { return object.(tftypes.Object).AttributeTypes }
 	names := func(object tftypes.Type) []string { return slices.Collect(maps.Keys(attributesOf(object))) }
 
 	// A new argument needs a value here that is not its default.
-	exported := ok(export.Render(&export.Project{Agents: []envaiclient.Agent{{
+	exported := require.OK(export.Render(&export.Project{Agents: []envaiclient.Agent{{
 		ID: "agt_1", Name: "a", Mode: "primary", SystemPrompt: "Lead.", Description: "Leads.", Model: "a/b",
 		ToolsEnabled: []string{"a"}, ExternalToolsEnabled: []string{"b"}, Permissions: []byte(`{"a":1}`), Config: []byte(`{"a":1}`),
 		CanWriteKnowledge: true, CanWriteSkills: true,
@@ -34,7 +35,7 @@ func TestEveryAgentArgumentIsEverywhereThatAgentsAre(t *testing.T) {
 		"the envai_agents data source": names(attributesOf(schemas.DataSourceSchemas["envai_agents"].ValueType())["agents"].(tftypes.List).ElementType),
 		"the agent_markdown function":  names(schemas.Functions["agent_markdown"].Return.Type),
 		"the definitions function":     names(attributesOf(schemas.Functions["definitions"].Return.Type)["agents"].(tftypes.Map).ElementType),
-		"modules/definitions":          agentArguments(string(ok(os.ReadFile(acctest.Path("modules/definitions/main.tf")))(t))),
+		"modules/definitions":          agentArguments(string(require.OK(os.ReadFile(acctest.Path("modules/definitions/main.tf")))(t))),
 		"the export":                   agentArguments(exported.Files["agents.tf"]),
 	}
 	for _, attribute := range schemas.ResourceSchemas["envai_agent"].Block.Attributes {

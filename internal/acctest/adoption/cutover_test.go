@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -113,9 +114,9 @@ func TestAccCutOverFromPHPCode(t *testing.T) {
 	acctest.EachCLI(t, strictest(), func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
 		syncExample(t, env)
 		ctx := t.Context()
-		stranger := ok(env.API.CreateAgent(ctx, envaiclient.AgentFields{Name: new("stranger"), Mode: new("primary"), SystemPrompt: new("Lead.")}))(t)
-		ok(env.API.CreateTeam(ctx, envaiclient.TeamFields{Name: new("Not ours"), OrchestratorID: &stranger.ID}))(t)
-		ok(env.API.CreateTool(ctx, envaiclient.ToolFields{Name: new("unused"), Parameters: []byte(`{"type":"object"}`)}))(t)
+		stranger := require.OK(env.API.CreateAgent(ctx, envaiclient.AgentFields{Name: new("stranger"), Mode: new("primary"), SystemPrompt: new("Lead.")}))(t)
+		require.OK(env.API.CreateTeam(ctx, envaiclient.TeamFields{Name: new("Not ours"), OrchestratorID: &stranger.ID}))(t)
+		require.OK(env.API.CreateTool(ctx, envaiclient.ToolFields{Name: new("unused"), Parameters: []byte(`{"type":"object"}`)}))(t)
 
 		copyCutOver(t, cli, "export-manifest")
 		cli.Remove("envai/manifest.json")

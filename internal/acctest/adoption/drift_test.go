@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -23,7 +24,7 @@ func expectOutput(t *testing.T, result acctest.Result, exitCode int, want string
 // agentID finds an agent on the server by its name.
 func agentID(t *testing.T, env *acctest.Env, name string) string {
 	t.Helper()
-	for _, agent := range ok(env.API.ListAgents(t.Context()))(t) {
+	for _, agent := range require.OK(env.API.ListAgents(t.Context()))(t) {
 		if agent.Name == name {
 			return agent.ID
 		}
@@ -34,7 +35,7 @@ func agentID(t *testing.T, env *acctest.Env, name string) string {
 
 func editAgent(t *testing.T, env *acctest.Env, name string, fields envaiclient.AgentFields) {
 	t.Helper()
-	ok(env.API.UpdateAgent(t.Context(), agentID(t, env, name), fields))(t)
+	require.OK(env.API.UpdateAgent(t.Context(), agentID(t, env, name), fields))(t)
 }
 
 func TestAccDriftCommand(t *testing.T) {
@@ -62,7 +63,7 @@ check "has_agents" {
 		if err := env.API.DeleteTool(ctx, "find_order"); err != nil {
 			t.Fatal(err)
 		}
-		stray := ok(env.API.CreateAgent(ctx, envaiclient.AgentFields{Name: new("stray"), Mode: new("primary"), SystemPrompt: new("Hi.")}))(t)
+		stray := require.OK(env.API.CreateAgent(ctx, envaiclient.AgentFields{Name: new("stray"), Mode: new("primary"), SystemPrompt: new("Hi.")}))(t)
 		edit(t, cli, "envai/manifest.json", "Knows the orders", "Knows it all")
 		edit(t, cli, "envai/agents/lead.md", "mode: primary", "mode: primary\ndescription: Leads")
 		expectOutput(t, cli.EnvaiTF("drift", "--unmanaged"), 2, `changed outside: module.envai.envai_agent.this["lead"]: model, system_prompt

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -28,9 +28,9 @@ func exportHere(t *testing.T, cli *acctest.CLI, flags ...string) acctest.Result 
 func readTree(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files, tree := map[string]string{}, os.DirFS(dir)
-	ok(0, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+	require.OK(0, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[name] = string(ok(fs.ReadFile(tree, name))(t))
+			files[name] = string(require.OK(fs.ReadFile(tree, name))(t))
 		}
 		return err
 	}))(t)
@@ -44,15 +44,15 @@ func TestAccExportImportsAProjectAndRebuildsIt(t *testing.T) {
 	acctest.EachSandbox(t, func(t *testing.T, env *acctest.Env) {
 		seedProject(t, env, len(awkwardTexts))
 		for _, name := range []string{"../x", "CON", "count", "🙂", "1st", "Twin", "twin", "Поддержка"} {
-			ok(env.API.CreateAgent(t.Context(), envaiclient.AgentFields{Name: &name, Mode: new("subagent"), SystemPrompt: new("Work.")}))(t)
+			require.OK(env.API.CreateAgent(t.Context(), envaiclient.AgentFields{Name: &name, Mode: new("subagent"), SystemPrompt: new("Work.")}))(t)
 		}
 		terraform, openTofu := env.Terraform(t), env.OpenTofu(t)
 		exportHere(t, terraform).Expect(t, 0, "10 tools, 18 agents, 10 teams", "API keys", "Workspaces, which may hold")
 		exportHere(t, openTofu)
-		expectEqual(t, 0, len(env.Sandbox.RequestsTo("GET", "/workspaces")))
+		require.Equal(t, 0, len(env.Sandbox.RequestsTo("GET", "/workspaces")))
 
 		exported := readTree(t, terraform.Dir)
-		expectEqual(t, exported, readTree(t, openTofu.Dir))
+		require.Equal(t, exported, readTree(t, openTofu.Dir))
 		for name, text := range exported {
 			if name != "imports.tf" && objectID.MatchString(text) {
 				t.Errorf("%s holds an id:\n%s", name, text)
@@ -79,15 +79,8 @@ func TestAccExportImportsAProjectAndRebuildsIt(t *testing.T) {
 		for name, text := range exported { // Terraform spells numbers and accents in its own way
 			exported[name] = norm.NFC.String(strings.ReplaceAll(text, "0.1e-7", "0.00000001"))
 		}
-		expectEqual(t, exported, rebuilt)
+		require.Equal(t, exported, rebuilt)
 	})
-}
-
-func expectEqual[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
 }
 
 func TestAccExportOfATeamAndAWorkspace(t *testing.T) {
@@ -96,11 +89,11 @@ func TestAccExportOfATeamAndAWorkspace(t *testing.T) {
 		ctx := t.Context()
 		syncExample(t, env)
 		seedRound(t, env, 0)
-		workspace := ok(env.API.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("Handbook")}))(t)
+		workspace := require.OK(env.API.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("Handbook")}))(t)
 		for path, text := range map[string]string{"/tone.md": "Be kind.\r\n${x}\n", "/policies/caffè.md": "Free.", "/.env": "SECRET=1", "/Tone.md": "Other."} {
-			ok(env.API.CreateFile(ctx, workspace.ID, path, text))(t)
+			require.OK(env.API.CreateFile(ctx, workspace.ID, path, text))(t)
 		}
-		ok(env.API.UpdateFile(ctx, workspace.ID, "/MEMORY.md", "A customer's address."))(t)
+		require.OK(env.API.UpdateFile(ctx, workspace.ID, "/MEMORY.md", "A customer's address."))(t)
 
 		exportHere(t, cli, "--team", "Customer support", "--workspace", "Handbook").
 			Expect(t, 0, "1 tool, 2 agents, 1 team, 1 workspace, 2 files", `"/.env" in the workspace`, "only in letter case", "/MEMORY.md")
@@ -127,7 +120,7 @@ func TestAccAFailedExportLeavesNothing(t *testing.T) {
 	cli := env.Terraform(t)
 	cli.Write("full/notes.txt", "mine")
 	cli.EnvaiTF("export", "full").Expect(t, 1, "full is not empty")
-	expectEqual(t, map[string]string{"notes.txt": "mine"}, readTree(t, filepath.Join(cli.Dir, "full")))
+	require.Equal(t, map[string]string{"notes.txt": "mine"}, readTree(t, filepath.Join(cli.Dir, "full")))
 
 	cli.EnvaiTF("export", "new", "--team", "nobody").Expect(t, 1, `no team with the name or id "nobody"`)
 	cli.EnvaiTF("export", "new", "--workspace", "same name").Expect(t, 1, "use one of their ids")

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -17,8 +18,8 @@ func TestAccModuleTakesAProject(t *testing.T) {
 		acctest.Path("modules/definitions"), acctest.Path("examples/cut-over/envai"), project))
 	cli.Apply()
 
-	other := ok(env.API.ForProject(ctx, project))(t)
-	tools, agents, teams := ok(other.ListTools(ctx))(t), ok(other.ListAgents(ctx))(t), ok(other.ListTeams(ctx))(t)
+	other := require.OK(env.API.ForProject(ctx, project))(t)
+	tools, agents, teams := require.OK(other.ListTools(ctx))(t), require.OK(other.ListAgents(ctx))(t), require.OK(other.ListTeams(ctx))(t)
 	if len(tools) != 1 || len(agents) != 2 || len(teams) != 1 {
 		t.Errorf("the project has %d tools, %d agents and %d teams", len(tools), len(agents), len(teams))
 	}

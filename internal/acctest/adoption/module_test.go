@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -17,7 +18,7 @@ func TestAccModulePassesItsOwnTests(t *testing.T) {
 		if created := env.Sandbox.RequestsTo("POST", "/agents"); len(created) != 3 {
 			t.Errorf("%d agents were created, want 3", len(created))
 		}
-		if left := ok(env.API.ListAgents(t.Context()))(t); len(left) != 0 {
+		if left := require.OK(env.API.ListAgents(t.Context()))(t); len(left) != 0 {
 			t.Errorf("agents are left: %v", left)
 		}
 	})
@@ -58,7 +59,7 @@ func TestAccModuleFollowsEdits(t *testing.T) {
 	t.Parallel()
 	acctest.EachCLI(t, strictest(), func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
 		applyExample(t, cli)
-		before := ok(env.API.ListTeams(t.Context()))(t)[0]
+		before := require.OK(env.API.ListTeams(t.Context()))(t)[0]
 		rename := func(from, to string) {
 			cli.Write("envai/agents/"+to+".md", cli.Read("envai/agents/"+from+".md"))
 			cli.Remove("envai/agents/" + from + ".md")
@@ -68,18 +69,18 @@ func TestAccModuleFollowsEdits(t *testing.T) {
 		// A file renamed without a moved block loses nothing.
 		rename("lead", "chief")
 		cli.Run("apply", "-auto-approve").Expect(t, 1, "moved")
-		ok(env.API.GetAgent(t.Context(), before.OrchestratorID))(t)
+		require.OK(env.API.GetAgent(t.Context(), before.OrchestratorID))(t)
 
 		// With a name of its own it is a new orchestrator, and the old one goes in the same apply.
 		edit(t, cli, "envai/agents/chief.md", "Support lead", "Chief")
 		cli.Write("envai/agents/clerk.md", "\uFEFF"+strings.ReplaceAll(cli.Read("envai/agents/clerk.md"), "\n", "\r\n"))
 		cli.Write("envai/agents/._clerk.md", "\x00\x05\x16\x07\xff")
 		cli.Apply().Expect(t, 0, "1 added, 1 changed, 1 destroyed")
-		after := ok(env.API.GetTeam(t.Context(), before.ID))(t)
-		if chief := ok(env.API.GetAgent(t.Context(), after.OrchestratorID))(t); chief.Name != "Chief" {
+		after := require.OK(env.API.GetTeam(t.Context(), before.ID))(t)
+		if chief := require.OK(env.API.GetAgent(t.Context(), after.OrchestratorID))(t); chief.Name != "Chief" {
 			t.Errorf("the orchestrator is %q", chief.Name)
 		}
-		if tool := ok(env.API.GetTool(t.Context(), "find_order"))(t); !strings.Contains(string(tool.Parameters), "9223372036854775807") {
+		if tool := require.OK(env.API.GetTool(t.Context(), "find_order"))(t); !strings.Contains(string(tool.Parameters), "9223372036854775807") {
 			t.Errorf("a big integer lost its digits: %s", tool.Parameters)
 		}
 		cli.Settled()

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -20,38 +21,27 @@ func strictest() sandbox.Options {
 	return sandbox.Options{Quirks: quirks}
 }
 
-// ok takes a call's result, as in ok(call())(t), and stops the test on an error.
-func ok[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 // synced holds the ids of what an SDK made of examples/cut-over/envai.
 type synced struct{ tool, lead, clerk, team string }
 
 func syncExample(t *testing.T, env *acctest.Env) synced {
 	t.Helper()
 	ctx := t.Context()
-	tool := ok(env.API.CreateTool(ctx, envaiclient.ToolFields{
+	tool := require.OK(env.API.CreateTool(ctx, envaiclient.ToolFields{
 		Name: new("find_order"), Description: new("Finds an order by its number"), TimeoutSeconds: new(int64(30)),
 		Parameters: json.RawMessage(`{"required":["number"],"type":"object","properties":{"number":{"type":"integer","maximum":9223372036854775807}}}`),
 	}))(t)
-	lead := ok(env.API.CreateAgent(ctx, envaiclient.AgentFields{
+	lead := require.OK(env.API.CreateAgent(ctx, envaiclient.AgentFields{
 		Name: new("Support lead"), Mode: new("primary"),
 		SystemPrompt: new("Answer the customer. Ask the clerk about anything that concerns an order."),
 	}))(t)
-	clerk := ok(env.API.CreateAgent(ctx, envaiclient.AgentFields{
+	clerk := require.OK(env.API.CreateAgent(ctx, envaiclient.AgentFields{
 		Name: new("clerk"), Mode: new("subagent"), Description: new("Finds orders"),
 		SystemPrompt: new("Find the order and report its status. Never guess a date."),
 		ToolsEnabled: &[]string{"calculator"}, ExternalToolsEnabled: &[]string{"find_order"},
 		Config: json.RawMessage(`{"temperature":0.2}`),
 	}))(t)
-	team := ok(env.API.CreateTeam(ctx, envaiclient.TeamFields{
+	team := require.OK(env.API.CreateTeam(ctx, envaiclient.TeamFields{
 		Name: new("Customer support"), OrchestratorID: &lead.ID,
 		Members: &[]envaiclient.TeamMember{{AgentID: clerk.ID, Role: "Knows the orders"}},
 	}))(t)

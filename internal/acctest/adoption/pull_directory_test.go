@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -24,10 +25,10 @@ resource "envai_workspace_directory" "docs" {
 	})
 	cli.Apply()
 
-	workspace := ok(env.API.ListWorkspaces(ctx))(t)[0].ID
-	ok(env.API.UpdateFile(ctx, workspace, "/faq/returns é.md", "One.\nTwo.\nThree.\n"))(t)
-	ok(env.API.UpdateFile(ctx, workspace, "/MEMORY.md", threeLines+"Four.\n"))(t)
-	ok(env.API.UpdateFile(ctx, workspace, "/both.md", threeLines+"Four.\n"))(t)
+	workspace := require.OK(env.API.ListWorkspaces(ctx))(t)[0].ID
+	require.OK(env.API.UpdateFile(ctx, workspace, "/faq/returns é.md", "One.\nTwo.\nThree.\n"))(t)
+	require.OK(env.API.UpdateFile(ctx, workspace, "/MEMORY.md", threeLines+"Four.\n"))(t)
+	require.OK(env.API.UpdateFile(ctx, workspace, "/both.md", threeLines+"Four.\n"))(t)
 	if err := env.API.DeleteFile(ctx, workspace, "/gone.md", false); err != nil {
 		t.Fatal(err)
 	}

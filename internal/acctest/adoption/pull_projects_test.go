@@ -5,6 +5,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -29,9 +30,9 @@ resource "envai_workspace_directory" "docs" {
 	})
 	cli.Apply()
 
-	other := ok(env.API.ForProject(ctx, project))(t)
-	stray := ok(other.CreateAgent(ctx, envaiclient.AgentFields{Name: new("stray"), Mode: new("primary"), SystemPrompt: new("Hello.")}))(t)
-	ok(other.UpdateFile(ctx, ok(other.ListWorkspaces(ctx))(t)[0].ID, "/docs/faq.md", threeLines+"Four.\n"))(t)
+	other := require.OK(env.API.ForProject(ctx, project))(t)
+	stray := require.OK(other.CreateAgent(ctx, envaiclient.AgentFields{Name: new("stray"), Mode: new("primary"), SystemPrompt: new("Hello.")}))(t)
+	require.OK(other.UpdateFile(ctx, require.OK(other.ListWorkspaces(ctx))(t)[0].ID, "/docs/faq.md", threeLines+"Four.\n"))(t)
 	before := snapshot(t, cli)
 
 	cli.EnvaiTF("pull").Expect(t, 0, "-> docs/faq.md")

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -89,7 +90,7 @@ func TestAccPullSavesTheEditOfARemovedBlock(t *testing.T) {
 	cli.EnvaiTF("pull").Expect(t, 2, "envai_agent.old: system_prompt: it was changed outside, and the next apply destroys it")
 	editAgent(t, env, "old", envaiclient.AgentFields{SystemPrompt: new("Three.")})
 	cli.EnvaiTF("pull").Expect(t, 2, "envai_agent.old.system_prompt.2.txt")
-	expectEqual(t, map[string]string{
+	require.Equal(t, map[string]string{
 		".gitignore": "*\n", "envai_agent.old.system_prompt.txt": "Two.", "envai_agent.old.system_prompt.2.txt": "Three.",
 	}, readTree(t, filepath.Join(cli.Dir, ".envai-pull")))
 }

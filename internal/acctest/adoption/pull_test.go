@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -52,9 +53,9 @@ func writeAll(cli *acctest.CLI, files map[string]string) {
 
 func editSkill(t *testing.T, env *acctest.Env, name, content string) {
 	t.Helper()
-	for _, skill := range ok(env.API.ListSkills(t.Context()))(t) {
+	for _, skill := range require.OK(env.API.ListSkills(t.Context()))(t) {
 		if skill.Name == name {
-			ok(env.API.UpdateSkill(t.Context(), skill.ID, envaiclient.SkillFields{Content: &content}))(t)
+			require.OK(env.API.UpdateSkill(t.Context(), skill.ID, envaiclient.SkillFields{Content: &content}))(t)
 		}
 	}
 }
@@ -146,16 +147,16 @@ func TestAccPullEditsOnlyWhatChanged(t *testing.T) {
 			ExternalToolsEnabled: &[]string{"lookup", "search"}, Config: json.RawMessage(`{"temperature":0.2}`), CanWriteSkills: new(true),
 		})
 		editAgent(t, env, "clerk", envaiclient.AgentFields{SystemPrompt: new("Find the order.\nName the café.\nReport it.\nBe quick.")})
-		ok(env.API.UpdateTool(ctx, "search", envaiclient.ToolFields{
+		require.OK(env.API.UpdateTool(ctx, "search", envaiclient.ToolFields{
 			Parameters: json.RawMessage(`{"type":"object","properties":{"id":{"type":"integer","maximum":9007199254740995}}}`),
 		}))(t)
-		ok(env.API.UpdateTool(ctx, "lookup", envaiclient.ToolFields{Parameters: json.RawMessage(`{"required":["id","day"],"type":"object"}`)}))(t)
-		ok(env.API.UpdateTeam(ctx, ok(env.API.ListTeams(ctx))(t)[0].ID, envaiclient.TeamFields{Members: &[]envaiclient.TeamMember{
+		require.OK(env.API.UpdateTool(ctx, "lookup", envaiclient.ToolFields{Parameters: json.RawMessage(`{"required":["id","day"],"type":"object"}`)}))(t)
+		require.OK(env.API.UpdateTeam(ctx, require.OK(env.API.ListTeams(ctx))(t)[0].ID, envaiclient.TeamFields{Members: &[]envaiclient.TeamMember{
 			{AgentID: agentID(t, env, "clerk"), Role: "Orders"}, {AgentID: agentID(t, env, "writer")},
 		}}))(t)
-		workspace := ok(env.API.ListWorkspaces(ctx))(t)[0].ID
-		ok(env.API.UpdateWorkspace(ctx, workspace, envaiclient.WorkspaceFields{Metadata: json.RawMessage(`{"a":1}`)}))(t)
-		ok(env.API.UpdateFile(ctx, workspace, "/MEMORY.md", "Be kind.\nAnna likes tea."))(t)
+		workspace := require.OK(env.API.ListWorkspaces(ctx))(t)[0].ID
+		require.OK(env.API.UpdateWorkspace(ctx, workspace, envaiclient.WorkspaceFields{Metadata: json.RawMessage(`{"a":1}`)}))(t)
+		require.OK(env.API.UpdateFile(ctx, workspace, "/MEMORY.md", "Be kind.\nAnna likes tea."))(t)
 		editSkill(t, env, "tone", "Be calm.\nSmile.\n")
 		env.Sandbox.ResetRequests()
 		before := snapshot(t, cli)
@@ -180,7 +181,7 @@ func TestAccPullEditsOnlyWhatChanged(t *testing.T) {
 			"prompts/clerk.md":    {"Report it.", "Report it.\r\nBe quick."},
 			"schemas/lookup.json": {`["id"]`, `["id", "day"]`},
 		})
-		if mode := ok(os.Stat(clerkFile))(t).Mode(); mode != 0o754 {
+		if mode := require.OK(os.Stat(clerkFile))(t).Mode(); mode != 0o754 {
 			t.Errorf("the file's mode is now %v", mode)
 		}
 		cli.Must("plan", "-detailed-exitcode")
@@ -203,8 +204,8 @@ func TestAccPullIntoDefinitions(t *testing.T) {
 		Config: json.RawMessage(`{"temperature":0.2,"top_p":0.9}`),
 	})
 	editAgent(t, env, "writer", envaiclient.AgentFields{SystemPrompt: new("Write well."), ExternalToolsEnabled: &[]string{"find_order"}})
-	ok(env.API.UpdateTool(ctx, "find_order", envaiclient.ToolFields{TimeoutSeconds: new(int64(45))}))(t)
-	ok(env.API.UpdateTeam(ctx, ok(env.API.ListTeams(ctx))(t)[0].ID, envaiclient.TeamFields{Members: &[]envaiclient.TeamMember{
+	require.OK(env.API.UpdateTool(ctx, "find_order", envaiclient.ToolFields{TimeoutSeconds: new(int64(45))}))(t)
+	require.OK(env.API.UpdateTeam(ctx, require.OK(env.API.ListTeams(ctx))(t)[0].ID, envaiclient.TeamFields{Members: &[]envaiclient.TeamMember{
 		{AgentID: agentID(t, env, "Clerk: orders"), Role: "Knows the orders"}, {AgentID: agentID(t, env, "writer"), Role: "Writes"},
 	}}))(t)
 	before := snapshot(t, cli)

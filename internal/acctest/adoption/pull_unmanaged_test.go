@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -23,8 +24,8 @@ func TestAccPullAddsUnmanagedObjects(t *testing.T) {
 	cli.Apply()
 
 	stray := syncExample(t, env)
-	for _, existing := range ok(env.API.ListTeams(ctx))(t) {
-		ok(env.API.UpdateTeam(ctx, existing.ID, envaiclient.TeamFields{Members: &[]envaiclient.TeamMember{{AgentID: stray.clerk}}}))(t)
+	for _, existing := range require.OK(env.API.ListTeams(ctx))(t) {
+		require.OK(env.API.UpdateTeam(ctx, existing.ID, envaiclient.TeamFields{Members: &[]envaiclient.TeamMember{{AgentID: stray.clerk}}}))(t)
 	}
 	env.Sandbox.ResetRequests()
 

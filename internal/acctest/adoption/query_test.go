@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -31,33 +32,33 @@ func seedRound(t testing.TB, env *acctest.Env, round int) int {
 	text := awkwardTexts[round%len(awkwardTexts)]
 	name := func(kind string) *string { return new(fmt.Sprintf(`%s "${%d}" %%{ 🙂`, kind, round)) }
 	slug := func(kind string) *string { return new(fmt.Sprintf("%s_%d", kind, round)) }
-	quoted := ok(json.Marshal(text))(t)
+	quoted := require.OK(json.Marshal(text))(t)
 	object := json.RawMessage(fmt.Sprintf(
 		`{"big":9007199254740993,"huge":123456789012345678901234567890,"small":0.1e-7,"${key}":%s,"for":[{},[],null,""]}`, quoted))
 
-	ok(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("same name")}))(t)
-	ok(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: name("workspace"), Metadata: object}))(t)
-	ok(api.CreateTool(ctx, envaiclient.ToolFields{Name: slug("bare"), Parameters: json.RawMessage(`{"type":"object"}`)}))(t)
-	tool := ok(api.CreateTool(ctx, envaiclient.ToolFields{
+	require.OK(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("same name")}))(t)
+	require.OK(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: name("workspace"), Metadata: object}))(t)
+	require.OK(api.CreateTool(ctx, envaiclient.ToolFields{Name: slug("bare"), Parameters: json.RawMessage(`{"type":"object"}`)}))(t)
+	tool := require.OK(api.CreateTool(ctx, envaiclient.ToolFields{
 		Name: slug("full"), Description: &text, TimeoutSeconds: new(int64(7)),
 		Parameters: json.RawMessage(fmt.Sprintf(`{"type":"object","properties":{"any":{},"id":{"maximum":9007199254740993,"description":%s}}}`, quoted)),
 	}))(t)
-	lead := ok(api.CreateAgent(ctx, envaiclient.AgentFields{Name: slug("lead"), Mode: new("primary"), SystemPrompt: new("Lead.")}))(t)
-	member := ok(api.CreateAgent(ctx, envaiclient.AgentFields{
+	lead := require.OK(api.CreateAgent(ctx, envaiclient.AgentFields{Name: slug("lead"), Mode: new("primary"), SystemPrompt: new("Lead.")}))(t)
+	member := require.OK(api.CreateAgent(ctx, envaiclient.AgentFields{
 		Name: name("member"), Mode: new("subagent"), SystemPrompt: &text, Description: &text, Model: new(sandbox.OtherModel),
 		ToolsEnabled: &[]string{"exa_search", "calculator"}, ExternalToolsEnabled: &[]string{tool.Name},
 		Permissions: object, Config: object, CanWriteKnowledge: new(true), CanWriteSkills: new(true),
 	}))(t)
-	ok(api.CreateTeam(ctx, envaiclient.TeamFields{Name: slug("bare"), OrchestratorID: &lead.ID}))(t)
-	ok(api.CreateTeam(ctx, envaiclient.TeamFields{
+	require.OK(api.CreateTeam(ctx, envaiclient.TeamFields{Name: slug("bare"), OrchestratorID: &lead.ID}))(t)
+	require.OK(api.CreateTeam(ctx, envaiclient.TeamFields{
 		Name: name("team"), Description: &text, OrchestratorID: &lead.ID,
 		Members: &[]envaiclient.TeamMember{{AgentID: member.ID, Role: []string{text, ""}[round%2]}},
 	}))(t)
-	ok(api.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: name("key"), ExpiresIn: &[]string{"30d", "90d", "1y", "never"}[round%4]}))(t)
+	require.OK(api.CreateAPIKey(ctx, envaiclient.APIKeyFields{Name: name("key"), ExpiresIn: &[]string{"30d", "90d", "1y", "never"}[round%4]}))(t)
 	if !env.Current() {
 		return objectsPerRound - 1
 	}
-	ok(api.CreateSkill(ctx, envaiclient.SkillFields{Name: slug("skill"), Content: new("# Notes\n" + text + "\n"), Description: &[]string{text, ""}[round%2]}))(t)
+	require.OK(api.CreateSkill(ctx, envaiclient.SkillFields{Name: slug("skill"), Content: new("# Notes\n" + text + "\n"), Description: &[]string{text, ""}[round%2]}))(t)
 	return objectsPerRound
 }
 
@@ -102,7 +103,7 @@ func TestAccQueryWarnsWhenItStopsAtItsLimit(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t, sandbox.Options{})
 	for range 101 {
-		ok(env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new("one of many")}))(t)
+		require.OK(env.API.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new("one of many")}))(t)
 	}
 	cli := env.Terraform(t)
 	cli.Write("all.tfquery.hcl", `list "envai_workspace" "all" { provider = envai }`)

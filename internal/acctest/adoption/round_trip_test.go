@@ -12,13 +12,14 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
 // Any project exports, imports with no write, takes outside edits, is pulled, and then plans no write.
 func TestAccAnyProjectMakesTheRoundTrip(t *testing.T) {
 	t.Parallel()
-	seeds := ok(strconv.ParseUint(cmp.Or(os.Getenv("ENVAI_TEST_ROUND_TRIP_SEEDS"), "4"), 10, 64))(t)
+	seeds := require.OK(strconv.ParseUint(cmp.Or(os.Getenv("ENVAI_TEST_ROUND_TRIP_SEEDS"), "4"), 10, 64))(t)
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed_", seed), func(t *testing.T) {
 			t.Parallel()
@@ -99,7 +100,7 @@ func (p *randomProject) object(depth int) map[string]any {
 	return object
 }
 
-func (p *randomProject) json() json.RawMessage { return ok(json.Marshal(p.object(2)))(p.t) }
+func (p *randomProject) json() json.RawMessage { return require.OK(json.Marshal(p.object(2)))(p.t) }
 
 func (p *randomProject) some(all []string) *[]string {
 	chosen := []string{}
@@ -119,7 +120,7 @@ func (p *randomProject) optionalText() *string { return maybe(p, pick(p.Rand, p.
 
 func (p *randomProject) toolFields() envaiclient.ToolFields {
 	schema := map[string]any{"type": "object", "properties": map[string]any{"any": map[string]any{}, "q": map[string]any{"description": *p.text(), "default": p.value(1)}}}
-	return envaiclient.ToolFields{Description: p.optionalText(), Parameters: ok(json.Marshal(schema))(p.t), TimeoutSeconds: maybe(p, new(pick[int64](p.Rand, 7, 120)))}
+	return envaiclient.ToolFields{Description: p.optionalText(), Parameters: require.OK(json.Marshal(schema))(p.t), TimeoutSeconds: maybe(p, new(pick[int64](p.Rand, 7, 120)))}
 }
 
 func (p *randomProject) agentFields() envaiclient.AgentFields {
@@ -141,11 +142,11 @@ func (p *randomProject) teamFields() envaiclient.TeamFields {
 
 func (p *randomProject) create() {
 	t, ctx, api := p.t, p.t.Context(), p.env.API
-	p.workspace = ok(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: p.name(), Metadata: p.json()}))(t).ID
+	p.workspace = require.OK(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: p.name(), Metadata: p.json()}))(t).ID
 	for i := range 2 + p.IntN(2) {
 		tool := p.toolFields()
 		tool.Name = new(fmt.Sprint("tool_", i))
-		p.tools = append(p.tools, ok(api.CreateTool(ctx, tool))(t).Name)
+		p.tools = append(p.tools, require.OK(api.CreateTool(ctx, tool))(t).Name)
 
 		for _, group := range []struct {
 			mode string
@@ -153,15 +154,15 @@ func (p *randomProject) create() {
 		}{{"primary", &p.leads}, {"subagent", &p.members}} {
 			agent := p.agentFields()
 			agent.Name, agent.Mode = p.name(), &group.mode
-			*group.ids = append(*group.ids, ok(api.CreateAgent(ctx, agent))(t).ID)
+			*group.ids = append(*group.ids, require.OK(api.CreateAgent(ctx, agent))(t).ID)
 		}
-		p.teams = append(p.teams, ok(api.CreateTeam(ctx, p.teamFields()))(t).ID)
+		p.teams = append(p.teams, require.OK(api.CreateTeam(ctx, p.teamFields()))(t).ID)
 
 		p.files = append(p.files, fmt.Sprintf("/%s%d.md", pick(p.Rand, "", "notes/", "è ${x} "), i))
-		ok(api.CreateFile(ctx, p.workspace, p.files[i], *p.text()))(t)
+		require.OK(api.CreateFile(ctx, p.workspace, p.files[i], *p.text()))(t)
 		if p.env.Current() {
 			skill := envaiclient.SkillFields{Name: new(fmt.Sprint("skill-", i)), Description: p.optionalText(), Content: p.text()}
-			p.skills = append(p.skills, ok(api.CreateSkill(ctx, skill))(t).ID)
+			p.skills = append(p.skills, require.OK(api.CreateSkill(ctx, skill))(t).ID)
 		}
 	}
 }
@@ -169,19 +170,19 @@ func (p *randomProject) create() {
 func (p *randomProject) edit() {
 	t, ctx, api := p.t, p.t.Context(), p.env.API
 	for _, name := range *p.some(p.tools) {
-		ok(api.UpdateTool(ctx, name, p.toolFields()))(t)
+		require.OK(api.UpdateTool(ctx, name, p.toolFields()))(t)
 	}
 	for _, id := range append(*p.some(p.leads), pick(p.Rand, p.members...)) {
-		ok(api.UpdateAgent(ctx, id, p.agentFields()))(t)
+		require.OK(api.UpdateAgent(ctx, id, p.agentFields()))(t)
 	}
 	for _, id := range *p.some(p.teams) {
-		ok(api.UpdateTeam(ctx, id, p.teamFields()))(t)
+		require.OK(api.UpdateTeam(ctx, id, p.teamFields()))(t)
 	}
 	for _, id := range *p.some(p.skills) {
-		ok(api.UpdateSkill(ctx, id, envaiclient.SkillFields{Description: p.optionalText(), Content: p.text()}))(t)
+		require.OK(api.UpdateSkill(ctx, id, envaiclient.SkillFields{Description: p.optionalText(), Content: p.text()}))(t)
 	}
 	for _, path := range *p.some(p.files) {
-		ok(api.UpdateFile(ctx, p.workspace, path, *p.text()))(t)
+		require.OK(api.UpdateFile(ctx, p.workspace, path, *p.text()))(t)
 	}
-	ok(api.UpdateWorkspace(ctx, p.workspace, envaiclient.WorkspaceFields{Name: p.name(), Metadata: maybe(p, p.json())}))(t)
+	require.OK(api.UpdateWorkspace(ctx, p.workspace, envaiclient.WorkspaceFields{Name: p.name(), Metadata: maybe(p, p.json())}))(t)
 }

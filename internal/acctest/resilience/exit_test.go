@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -29,7 +30,7 @@ func eventually(t *testing.T, what string, done func() bool) {
 // countRunKeys counts the keys named "run", and those of them that still work.
 func countRunKeys(t *testing.T, env *acctest.Env) (made, live int) {
 	t.Helper()
-	for _, key := range must(env.API.ListAPIKeys(t.Context())).in(t) {
+	for _, key := range require.OK(env.API.ListAPIKeys(t.Context()))(t) {
 		if key.Name == "run" {
 			made++
 			if key.RevokedAt == nil {
@@ -95,14 +96,14 @@ ephemeral "envai_chat_turn" "slow" {
   tools        = { slow = { command = ["sh", "-c", "echo $$ > tool.tmp; mv tool.tmp tool.pid; exec sleep 600"] } }
   depends_on   = [ephemeral.envai_api_key.run]
 }`)
-		workspace := must(env.API.ListWorkspaces(t.Context())).in(t)[0]
+		workspace := require.OK(env.API.ListWorkspaces(t.Context()))(t)[0]
 		for name, stop := range stops {
 			plan := cli.Start("plan", "-lock=false")
 			eventually(t, name+": the tool runs", func() bool {
 				_, err := os.Stat(filepath.Join(cli.Dir, "tool.pid"))
 				return err == nil
 			})
-			tool := must(strconv.Atoi(strings.TrimSpace(cli.Read("tool.pid")))).in(t)
+			tool := require.OK(strconv.Atoi(strings.TrimSpace(cli.Read("tool.pid"))))(t)
 			cli.Remove("tool.pid")
 			if _, live := countRunKeys(t, env); live != 1 {
 				t.Fatalf("%s: %d keys work during the run, want 1", name, live)
@@ -110,7 +111,7 @@ ephemeral "envai_chat_turn" "slow" {
 
 			stop(plan)
 			eventually(t, name+": the tool has ended", func() bool { return syscall.Kill(tool, 0) != nil })
-			eventually(t, name+": the chat is deleted", func() bool { return len(must(env.API.ListChats(t.Context(), workspace.ID)).in(t)) == 0 })
+			eventually(t, name+": the chat is deleted", func() bool { return len(require.OK(env.API.ListChats(t.Context(), workspace.ID))(t)) == 0 })
 			eventually(t, name+": the key is revoked", func() bool { _, live := countRunKeys(t, env); return live == 0 })
 			plan.Wait()
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -25,7 +26,7 @@ resource "envai_agent" "many" {
 }`)
 	cli.Apply().Expect(t, 0, "1000 added")
 
-	if held := must(env.API.ListAgents(t.Context())).in(t); len(held) != agents {
+	if held := require.OK(env.API.ListAgents(t.Context()))(t); len(held) != agents {
 		t.Errorf("the server holds %d agents, want %d", len(held), agents)
 	}
 	refusedAt, refusals := map[string]time.Time{}, 0 // by body

@@ -16,6 +16,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/provider"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -43,17 +44,17 @@ func openSavedState(t *testing.T, env *acctest.Env, cli *acctest.CLI, dir string
 	file := filepath.Join(dir, "state.json")
 	saved, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) && strings.HasSuffix(t.Name(), "/terraform") {
-		check(t, os.WriteFile(file, []byte(token.ReplaceAllString(fresh, "not-a-token")), 0o600))
+		require.NoError(t, os.WriteFile(file, []byte(token.ReplaceAllString(fresh, "not-a-token")), 0o600))
 		t.Fatalf("recorded %s: commit it", file)
 	}
-	check(t, err)
+	require.NoError(t, err)
 	cli.Write("terraform.tfstate", moveToServer(t, string(saved), fresh, env.Sandbox.Credentials.OwnerID))
 	cli.Settled()
 
 	// Only the owner in private state can show that a missing object is gone, and not another project's.
-	check(t, env.API.DeleteSkill(t.Context(), instances(t, fresh)["envai_skill.main"].Attributes["id"].(string)))
+	require.NoError(t, env.API.DeleteSkill(t.Context(), instances(t, fresh)["envai_skill.main"].Attributes["id"].(string)))
 	cli.Must("destroy", "-auto-approve").Expect(t, 0, "Destroy complete")
-	if left := must(env.API.ListWorkspaces(t.Context())).in(t); len(left) > 0 {
+	if left := require.OK(env.API.ListWorkspaces(t.Context()))(t); len(left) > 0 {
 		t.Errorf("the destroy left %+v", left)
 	}
 }
@@ -90,7 +91,7 @@ func moveToServer(t *testing.T, saved, fresh, project string) string {
 			for key, value := range values {
 				values[key] = []byte(swapValues.Replace(string(value)))
 			}
-			saved = strings.ReplaceAll(saved, `"`+encode(was.Private)+`"`, `"`+encode(must(json.Marshal(values)).in(t))+`"`)
+			saved = strings.ReplaceAll(saved, `"`+encode(was.Private)+`"`, `"`+encode(require.OK(json.Marshal(values))(t))+`"`)
 		}
 	}
 	return swapValues.Replace(saved)
@@ -100,7 +101,7 @@ func moveToServer(t *testing.T, saved, fresh, project string) string {
 func privateValues(t *testing.T, of instance) (values map[string][]byte) {
 	t.Helper()
 	if len(of.Private) > 0 {
-		check(t, json.Unmarshal(of.Private, &values))
+		require.NoError(t, json.Unmarshal(of.Private, &values))
 	}
 	return values
 }
@@ -108,7 +109,7 @@ func privateValues(t *testing.T, of instance) (values map[string][]byte) {
 func TestEveryResourceTypeIsInASavedState(t *testing.T) {
 	var saved []byte
 	for _, dir := range savedStates(t) {
-		saved = append(saved, must(os.ReadFile(filepath.Join(dir, "state.json"))).in(t)...)
+		saved = append(saved, require.OK(os.ReadFile(filepath.Join(dir, "state.json")))(t)...)
 	}
 	for _, newResource := range provider.New("test").Resources(t.Context()) {
 		var metadata resource.MetadataResponse
@@ -121,5 +122,5 @@ func TestEveryResourceTypeIsInASavedState(t *testing.T) {
 
 func savedStates(t *testing.T) []string {
 	t.Helper()
-	return must(filepath.Glob("testdata/states/*")).in(t)
+	return require.OK(filepath.Glob("testdata/states/*"))(t)
 }

@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/postgres"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -20,7 +21,7 @@ func TestAccTwoAppliesAtOnceDoubleNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			env := acctest.New(t, sandbox.Options{})
-			database := must(postgres.Start(t.Context(), acctest.Program(t, "initdb"))).in(t)
+			database := require.OK(postgres.Start(t.Context(), acctest.Program(t, "initdb")))(t)
 			defer database.Close()
 			first, second := open(env, t), open(env, t)
 			writeWave(second)

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -73,34 +74,34 @@ func waveOnServer(t *testing.T, env *acctest.Env) map[string][]string {
 		}
 	}
 	var base string
-	for _, w := range must(env.API.ListWorkspaces(ctx)).in(t) {
+	for _, w := range require.OK(env.API.ListWorkspaces(ctx))(t) {
 		if add("envai_workspace", w.ID, w.Name == "wave"); w.Name == "base" {
 			base = w.ID
 		}
 	}
-	for _, tool := range must(env.API.ListTools(ctx)).in(t) {
+	for _, tool := range require.OK(env.API.ListTools(ctx))(t) {
 		add("envai_tool", tool.ID, true)
 	}
-	for _, agent := range must(env.API.ListAgents(ctx)).in(t) {
+	for _, agent := range require.OK(env.API.ListAgents(ctx))(t) {
 		add("envai_agent", agent.ID, agent.Name != "base")
 	}
-	for _, team := range must(env.API.ListTeams(ctx)).in(t) {
+	for _, team := range require.OK(env.API.ListTeams(ctx))(t) {
 		add("envai_team", team.ID, team.Name != "base")
 	}
-	for _, key := range must(env.API.ListAPIKeys(ctx)).in(t) {
+	for _, key := range require.OK(env.API.ListAPIKeys(ctx))(t) {
 		add("envai_api_key", key.ID, key.Name == "wave" && key.RevokedAt == nil)
 	}
-	for _, skill := range must(env.API.ListSkills(ctx)).in(t) {
+	for _, skill := range require.OK(env.API.ListSkills(ctx))(t) {
 		add("envai_skill", skill.ID, true)
 	}
-	for _, chat := range must(env.API.ListChats(ctx, base)).in(t) {
+	for _, chat := range require.OK(env.API.ListChats(ctx, base))(t) {
 		add("envai_chat", chat.ID, true)
 	}
 	for _, source := range env.Sandbox.WikiSources(base) {
 		add("envai_wiki_source", source.ID, source.Live())
 	}
 	if directory, err := env.API.GetFile(ctx, base, "/wave"); !envaiclient.IsNotFound(err) {
-		for _, file := range must(directory, err).in(t).Entries {
+		for _, file := range require.OK(directory, err)(t).Entries {
 			add("envai_workspace_file", base+":"+string(file.Path), true)
 		}
 	}
@@ -134,7 +135,7 @@ func instances(t *testing.T, stateFile string) map[string]instance {
 			Instances  []instance
 		}
 	}
-	check(t, json.Unmarshal([]byte(stateFile), &state))
+	require.NoError(t, json.Unmarshal([]byte(stateFile), &state))
 	byAddress := map[string]instance{}
 	for _, resource := range state.Resources {
 		for _, in := range resource.Instances {
@@ -142,25 +143,4 @@ func instances(t *testing.T, stateFile string) map[string]instance {
 		}
 	}
 	return byAddress
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// outcome lets a call with two results be checked in place: must(call()).in(t).
-type outcome[T any] struct {
-	value T
-	err   error
-}
-
-func must[T any](value T, err error) outcome[T] { return outcome[T]{value, err} }
-
-func (o outcome[T]) in(t *testing.T) T {
-	t.Helper()
-	check(t, o.err)
-	return o.value
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 )
 
 const (
@@ -44,7 +45,7 @@ func (tr *trial) addNote(workspaceID, path string, now view) {
 		write, text = (*envaiclient.Client).UpdateFile, fmt.Sprint(existing.Fields["content"], "\n", text)
 	}
 	_, err := write(tr.env.API, tr.t.Context(), workspaceID, path, text)
-	tr.must(err)
+	require.NoError(tr.t, err)
 	if !now.state.tracks(id) {
 		tr.unmanaged[id] = tr.readServer()[id]
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 )
 
 // company is what the user wants a company to have.
@@ -137,19 +138,19 @@ func (tr *companyTrial) projectFacts(project envaiclient.Project) []string {
 	ctx, api := tr.t.Context(), tr.env.API
 	facts := []string{project.Name}
 	inside, err := api.ForProject(ctx, project.ID)
-	tr.must(err)
+	require.NoError(tr.t, err)
 	agents, err := inside.ListAgents(ctx)
-	tr.must(err)
+	require.NoError(tr.t, err)
 	for _, agent := range agents {
 		facts = append(facts, project.Name+" has an agent with "+agent.SystemPrompt)
 	}
 	members, err := api.ListProjectMembers(ctx, project.ID)
-	tr.must(err)
+	require.NoError(tr.t, err)
 	for _, member := range members {
 		facts = append(facts, project.Name+" has "+member.Email)
 	}
 	limit, err := api.GetProjectSpendLimit(ctx, project.ID)
-	tr.must(err)
+	require.NoError(tr.t, err)
 	if limit.Amount != nil {
 		var reset string
 		if limit.Reset != nil {

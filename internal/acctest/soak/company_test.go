@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -67,7 +68,7 @@ func newCompanyTrial(t *testing.T, seed uint64) *companyTrial {
 	server.SetMember(tr.own.CompanyID, "bystander@example.com", "user")
 	server.Assign(tr.own.ProjectID, "bystander@example.com")
 	_, err := tr.env.API.SetProjectSpendLimit(t.Context(), tr.own.ProjectID, envaiclient.SpendLimit{Amount: new("7")})
-	tr.must(err)
+	require.NoError(tr.t, err)
 	tr.bystanders = tr.serverFacts()
 
 	tr.wanted = &company{roles: map[string]string{}, projects: map[string]*wantedProject{}}
@@ -160,7 +161,7 @@ func (tr *companyTrial) meddle(d dice) {
 	default:
 		server.DeleteProject(project.ID)
 	}
-	tr.must(err)
+	require.NoError(tr.t, err)
 }
 
 // apply runs one apply, checks what must hold after any, and does what its errors say.
@@ -211,7 +212,7 @@ func (tr *companyTrial) follow(d diagnostic) {
 
 func (tr *companyTrial) managedProjects() []envaiclient.Project {
 	projects, err := tr.env.API.ListProjects(tr.t.Context(), tr.own.CompanyID)
-	tr.must(err)
+	require.NoError(tr.t, err)
 	slices.SortFunc(projects, func(a, b envaiclient.Project) int { return strings.Compare(a.Name, b.Name) })
 	return slices.DeleteFunc(projects, func(project envaiclient.Project) bool { return project.ID == tr.own.ProjectID })
 }
@@ -220,19 +221,19 @@ func (tr *companyTrial) managedProjects() []envaiclient.Project {
 func (tr *companyTrial) serverFacts() (facts []string) {
 	ctx, api := tr.t.Context(), tr.env.API
 	members, err := api.ListCompanyMembers(ctx, tr.own.CompanyID)
-	tr.must(err)
+	require.NoError(tr.t, err)
 	for _, member := range members {
 		facts = append(facts, personFact(member.Email, member.Role, true))
 	}
 	invitations, err := api.ListInvitations(ctx, tr.own.CompanyID)
-	tr.must(err)
+	require.NoError(tr.t, err)
 	for _, invitation := range invitations {
 		if invitation.Status == "pending" && invitation.ExpiresAt.After(time.Now()) {
 			facts = append(facts, personFact(invitation.Email, invitation.Role, false))
 		}
 	}
 	projects, err := api.ListProjects(ctx, tr.own.CompanyID)
-	tr.must(err)
+	require.NoError(tr.t, err)
 	for _, project := range projects {
 		facts = append(facts, tr.projectFacts(project)...)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 )
 
 // object is something that lives on the server. Revoked keys and withdrawn sources do not.
@@ -96,7 +97,7 @@ func (tr *trial) readState(cli *acctest.CLI) (all state) {
 			Instances  []instance
 		}
 	}
-	tr.must(errors.Join(err, json.Unmarshal(text, &saved)))
+	require.NoError(tr.t, errors.Join(err, json.Unmarshal(text, &saved)))
 	for _, resource := range saved.Resources {
 		for _, in := range resource.Instances {
 			in.address = resource.Type + "." + resource.Name
@@ -142,7 +143,7 @@ func (tr *trial) readServer() map[string]object {
 	for _, w := range listed(tr, api.ListWorkspaces) {
 		add(workspace, w.ID, w.Name, w.UpdatedAt, fields{"name": w.Name, "metadata": tr.canonical(w.Metadata)})
 		chats, err := api.ListChats(tr.t.Context(), w.ID)
-		tr.must(err)
+		require.NoError(tr.t, err)
 		for _, c := range chats {
 			add(chat, c.ID, c.TeamID, c.UpdatedAt, fields{"workspace_id": w.ID, "team_id": c.TeamID})
 		}
@@ -162,16 +163,16 @@ func (tr *trial) readServer() map[string]object {
 // readFiles reads the memory, and the directory that holds every other file of a trial.
 func (tr *trial) readFiles(workspaceID string) (files []envaiclient.File) {
 	if memory, err := tr.env.API.GetFile(tr.t.Context(), workspaceID, memoryPath); !envaiclient.IsNotFound(err) {
-		tr.must(err)
+		require.NoError(tr.t, err)
 		files = append(files, memory)
 	}
 	directory, err := tr.env.API.GetFile(tr.t.Context(), workspaceID, "/notes")
 	if !envaiclient.IsNotFound(err) {
-		tr.must(err)
+		require.NoError(tr.t, err)
 	}
 	for _, entry := range directory.Entries {
 		f, err := tr.env.API.GetFile(tr.t.Context(), workspaceID, string(entry.Path))
-		tr.must(err)
+		require.NoError(tr.t, err)
 		files = append(files, f)
 	}
 	return files
@@ -179,7 +180,7 @@ func (tr *trial) readFiles(workspaceID string) (files []envaiclient.File) {
 
 func listed[T any](tr *trial, list func(context.Context) ([]T, error)) []T {
 	objects, err := list(tr.t.Context())
-	tr.must(err)
+	require.NoError(tr.t, err)
 	return objects
 }
 
@@ -188,7 +189,7 @@ func listed[T any](tr *trial, list func(context.Context) ([]T, error)) []T {
 func (tr *trial) canonical(raw json.RawMessage) string {
 	content := fields{}
 	if text := string(raw); text != "[]" && text != "null" {
-		tr.must(json.Unmarshal(raw, &content))
+		require.NoError(tr.t, json.Unmarshal(raw, &content))
 	}
 	maps.DeleteFunc(content, func(_ string, value any) bool { return value == nil })
 	return toJSON(content)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 )
 
 // The operator reads what the CLI says, and does nothing that it was not told to.
@@ -30,7 +31,7 @@ func (tr *trial) command(args ...string) (said []diagnostic, succeeded bool) {
 	result := tr.cli.Run(slices.Insert(args, 1, "-json")...)
 	for line := range strings.Lines(result.Stdout) {
 		var message struct{ Diagnostic *diagnostic }
-		tr.must(json.Unmarshal([]byte(line), &message))
+		require.NoError(tr.t, json.Unmarshal([]byte(line), &message))
 		if d := message.Diagnostic; d != nil {
 			said = append(said, *d)
 			tr.t.Logf("  %s at %s: %s: %s", d.Severity, d.Address, d.Summary, strings.Join(strings.Fields(d.Detail), " "))
@@ -141,7 +142,7 @@ func (tr *trial) search(d diagnostic, now view) {
 		tr.unmanaged[found.ID] = found // this server keeps it, so the next apply gives an import block
 		return
 	}
-	tr.must(err)
+	require.NoError(tr.t, err)
 	delete(now.server, found.ID)
 }
 
@@ -161,7 +162,7 @@ func (tr *trial) detach(d diagnostic, now view) {
 			bystander := tr.config.choices(agent, primary)[0].unmanagedID
 			_, err = api.UpdateTeam(ctx, blocker.ID, envaiclient.TeamFields{OrchestratorID: &bystander, Members: &[]envaiclient.TeamMember{}})
 		}
-		tr.must(err)
+		require.NoError(tr.t, err)
 		if _, leftBehind := tr.unmanaged[blocker.ID]; leftBehind {
 			tr.unmanaged[blocker.ID] = tr.readServer()[blocker.ID]
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 )
 
 // plantBystanders gives the project an unmanaged object of every type. Blocks
@@ -33,7 +34,7 @@ func (tr *trial) plantBystanders() {
 func (tr *trial) plant(b *block) string {
 	ctx, api, name, text := tr.t.Context(), tr.env.API, new(b.serverName()), new(tr.signedText())
 	made := func(id string, err error) string {
-		tr.must(err)
+		require.NoError(tr.t, err)
 		return id
 	}
 	switch b.kind {
@@ -96,14 +97,14 @@ func (tr *trial) meddle(d dice, rarity int) {
 		case exists && (deletes || replaces):
 			tr.t.Logf("  outside: delete %s", target)
 			if err := tr.delete(target); !isRefusal(err) {
-				tr.must(err)
+				require.NoError(tr.t, err)
 			}
 			if replaces && canBeCopied(b, tr.observe()) {
 				tr.copyInNeighbor(b)
 			}
 		case exists && changes:
 			tr.t.Logf("  outside: change %s", target)
-			tr.must(tr.change(target))
+			require.NoError(tr.t, tr.change(target))
 		case !takesName || now.state.at(b.address()) != nil || !canBeCopied(b, now):
 		case tr.neighborCanCopy(b):
 			tr.copyInNeighbor(b)
@@ -125,7 +126,7 @@ func (tr *trial) changeRemoved(d dice, rarity int) {
 	for _, in := range now.state {
 		if target, exists := now.server[in.Attributes.ID]; exists && tr.config.at(in.address) == nil && d.oneIn(rarity) {
 			tr.t.Logf("  outside: change %s", target)
-			tr.must(tr.change(target))
+			require.NoError(tr.t, tr.change(target))
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"terraform-provider-envai/internal/require"
 )
 
 // Everything that somebody else writes carries a signature that is used once.
@@ -68,7 +70,7 @@ func (tr *trial) signaturesInPlan() (shown []string) {
 			}
 		} `json:"resource_changes"`
 	}
-	tr.must(json.Unmarshal([]byte(tr.cli.Must("show", "-json", planFile).Stdout), &plan))
+	require.NoError(tr.t, json.Unmarshal([]byte(tr.cli.Must("show", "-json", planFile).Stdout), &plan))
 	for _, resource := range plan.ResourceChanges {
 		for _, found := range signature.FindAllString(string(resource.Change.Before), -1) {
 			if slices.Contains(resource.Change.Actions, "delete") || !strings.Contains(string(resource.Change.After), found) {

@@ -22,6 +22,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -102,7 +103,7 @@ func newTrial(t *testing.T, seed uint64) *trial {
 		// Each quirk has its own dice, so that a new one leaves the rest of a seed as it was.
 		// A server that drops what it is sent can never match the configuration.
 		if tr.dice(0, name).oneIn(2) && name != "unknown-config-dropped" {
-			tr.must(options.Quirks.Enable(name))
+			require.NoError(tr.t, options.Quirks.Enable(name))
 			quirks = append(quirks, name)
 		}
 	}
@@ -231,13 +232,6 @@ func (tr *trial) apply(weather *storm) (succeeded bool) {
 	tr.checkNothingUntracked(tr.observe())
 	// An apply that says this has left work for the next one.
 	return succeeded && !slices.ContainsFunc(said, func(d diagnostic) bool { return d.says("The next plan shows the difference") })
-}
-
-func (tr *trial) must(err error) {
-	tr.t.Helper()
-	if err != nil {
-		tr.t.Fatal(err)
-	}
 }
 
 // Each round and purpose has its own dice, so that one outcome does not shift every later draw.

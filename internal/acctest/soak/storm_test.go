@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -164,7 +165,7 @@ func (tr *trial) rivalCreate(s *storm, k kind) sandbox.Fault {
 		Effect: sandbox.ProxyPage, Status: http.StatusGatewayTimeout,
 		Hook: func(r sandbox.Request) {
 			var sent struct{ Name string }
-			tr.must(json.Unmarshal(r.Body, &sent))
+			require.NoError(tr.t, json.Unmarshal(r.Body, &sent))
 			tr.t.Logf("  fault: POST %s: 504 before, and somebody else creates %q", r.Path, sent.Name)
 			id := tr.plant(&block{kind: k, name: sent.Name})
 			s.mu.Lock()

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/sandbox"
 	"terraform-provider-envai/internal/session"
@@ -54,21 +55,14 @@ func newDriver(t *testing.T) *driver {
 	t.Helper()
 	d := &driver{t: t}
 	server, err := sandbox.Start(sandbox.Options{})
-	d.check(err)
+	require.NoError(d.t, err)
 	t.Cleanup(server.Close)
 	d.client, err = envaiclient.New(envaiclient.Config{BaseURL: server.URL, APIKey: server.Credentials.APIKey})
-	d.check(err)
+	require.NoError(d.t, err)
 	built := lifecycle.New(&lifecycle.Engine{Handle: &d.handle}, gadgetKind{updates: &d.updates})
 	d.server = providerserver.NewProtocol6(gadgetProvider{built})()
 	d.state = d.encode(nil)
 	return d
-}
-
-func (d *driver) check(err error) {
-	d.t.Helper()
-	if err != nil {
-		d.t.Fatal(err)
-	}
 }
 
 func (d *driver) newRun() {
@@ -79,13 +73,13 @@ func (d *driver) newRun() {
 
 func (d *driver) encode(value attributes) *tfprotov6.DynamicValue {
 	encoded, err := json.Marshal(value)
-	d.check(err)
+	require.NoError(d.t, err)
 	return &tfprotov6.DynamicValue{JSON: encoded}
 }
 
 func (d *driver) decode(value *tfprotov6.DynamicValue) tftypes.Value {
 	decoded, err := value.Unmarshal(gadgetType)
-	d.check(err)
+	require.NoError(d.t, err)
 	return decoded
 }
 
@@ -104,7 +98,7 @@ func (d *driver) open(version int64, saved attributes) {
 	upgraded, err := d.server.UpgradeResourceState(d.t.Context(), &tfprotov6.UpgradeResourceStateRequest{
 		TypeName: "test_gadget", Version: version, RawState: &tfprotov6.RawState{JSON: d.encode(saved).JSON},
 	})
-	d.check(err)
+	require.NoError(d.t, err)
 	if len(upgraded.Diagnostics) > 0 {
 		d.t.Fatal(summaries(upgraded.Diagnostics))
 	}
@@ -118,7 +112,7 @@ func (d *driver) apply(config attributes) (changed bool, diagnostics string) {
 	d.newRun()
 	if !before.IsNull() {
 		read, err := d.server.ReadResource(ctx, &tfprotov6.ReadResourceRequest{TypeName: "test_gadget", CurrentState: d.state, Private: d.private})
-		d.check(err)
+		require.NoError(d.t, err)
 		if len(read.Diagnostics) > 0 {
 			return false, summaries(read.Diagnostics)
 		}
@@ -127,7 +121,7 @@ func (d *driver) apply(config attributes) (changed bool, diagnostics string) {
 	plan, err := d.server.PlanResourceChange(ctx, &tfprotov6.PlanResourceChangeRequest{
 		TypeName: "test_gadget", Config: d.encode(config), PriorState: d.state, ProposedNewState: d.encode(proposed), PriorPrivate: d.private,
 	})
-	d.check(err)
+	require.NoError(d.t, err)
 	if len(plan.Diagnostics) > 0 || d.decode(plan.PlannedState).Equal(d.decode(d.state)) {
 		return !before.Equal(d.decode(d.state)), summaries(plan.Diagnostics)
 	}
@@ -136,7 +130,7 @@ func (d *driver) apply(config attributes) (changed bool, diagnostics string) {
 	applied, err := d.server.ApplyResourceChange(ctx, &tfprotov6.ApplyResourceChangeRequest{
 		TypeName: "test_gadget", Config: d.encode(config), PriorState: d.state, PlannedState: plan.PlannedState, PlannedPrivate: plan.PlannedPrivate,
 	})
-	d.check(err)
+	require.NoError(d.t, err)
 	d.state, d.private = applied.NewState, applied.Private
 	return true, summaries(applied.Diagnostics)
 }
@@ -151,6 +145,6 @@ func (d *driver) expect(config attributes, wantChanged bool, wantDiagnostics str
 func (d *driver) workspace() envaiclient.Workspace {
 	d.t.Helper()
 	workspaces, err := d.client.ListWorkspaces(d.t.Context())
-	d.check(err)
+	require.NoError(d.t, err)
 	return workspaces[0]
 }

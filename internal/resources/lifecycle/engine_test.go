@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/resources/lifecycle"
 )
 
@@ -30,7 +31,7 @@ func TestNullIsAValue(t *testing.T) {
 
 	d.expect(attributes{"name": "g", "limit": 5}, true, "")
 	_, err := d.client.UpdateWorkspace(t.Context(), d.workspace().ID, envaiclient.WorkspaceFields{Metadata: []byte(`{"limit":null}`)})
-	d.check(err)
+	require.NoError(d.t, err)
 	d.expect(attributes{"name": "g", "limit": 5}, true, `Drift in gadget "g": limit`)
 }
 
@@ -61,7 +62,7 @@ func TestOldStateGetsNewDefaultsWithoutDrift(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
 	workspace, err := d.client.CreateWorkspace(t.Context(), envaiclient.WorkspaceFields{Name: new("g")})
-	d.check(err)
+	require.NoError(d.t, err)
 	d.open(0, attributes{"id": workspace.ID, "name": "g", "dropped_since": true})
 	d.expect(attributes{"name": "g"}, false, "")
 }

@@ -69,7 +69,7 @@ func TestAccSkillRefusals(t *testing.T) {
 	site := contentSiteOn(t, sandbox.Options{Quirks: sandbox.Quirks{SkillLimitInBytes: true}})
 	site.Write("main.tf", skillBlock("a", "Refunds", "x")+skillBlock("b", "memory", "x")+skillBlock("c", "c", " \n")+
 		skillBlock("d", "d", strings.Repeat("é", 65_536))+skillBlock("e", "e", "x", `description = "a\u0000b"`))
-	site.Run("validate").Expect(t, 1, `"Refunds" will not do`, `"memory" is reserved`, "only white space", "65536 characters", "NUL")
+	site.Run("validate").Expect(t, 1, `"Refunds" is not a valid name`, `"memory" is reserved`, "only white space", "65536 characters", "NUL")
 
 	theirs, err := site.API.CreateSkill(t.Context(), envaiclient.SkillFields{Name: new("taken"), Content: new("theirs")})
 	require.NoError(t, err)

@@ -129,7 +129,7 @@ func TestAccDirectoryRefusesAtPlan(t *testing.T) {
 	require.Equal(t, 1, strings.Count(result.Output, "Error:"))
 
 	site.Write("main.tf", directoryBlock("docs", exclude))
-	site.Apply().Expect(t, 0, "without text: empty.md", `"link.md": it leads outside`)
+	site.Apply().Expect(t, 0, "blank files: empty.md", `"link.md": it leads outside`)
 	site.wantWrites("POST POST POST")
 
 	site.Write("main.tf", directoryBlock("docs", `source_dir = "dosc"`)+directoryBlock("none", `include = ["*.mb"]`))

@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	framework "github.com/hashicorp/terraform-plugin-framework/function"
@@ -66,7 +67,7 @@ func callProviderFunction(ctx context.Context, called framework.Function, args [
 	if err != nil {
 		return cty.DynamicVal, err
 	}
-	wireType, err := result.Type().MarshalJSON()
+	wireType, err := json.Marshal(result.Type())
 	if err != nil {
 		return cty.DynamicVal, err
 	}

@@ -133,9 +133,10 @@ func refusedPercent(requests []sandbox.Request) float64 {
 	return 100 * float64(refused) / float64(len(requests))
 }
 
-// createAfresh is a step that applies config to an empty state, and so to new workspaces.
+// createAfresh is a step that applies config to an empty state and an empty project.
 func createAfresh(ctx context.Context, label string, r *root, config string) step {
 	return step{label, r, []string{"apply", "-auto-approve"}, func() error {
+		r.Env["ENVAI_API_KEY"] = r.server.NewProject().APIKey
 		if err := r.Write("terraform.tfstate", ""); err != nil {
 			return err
 		}

@@ -7,15 +7,18 @@ import (
 
 // planAgents times a plan with no changes against the same plan without refresh, and against the peer.
 func planAgents(ctx context.Context, b *bench, r *report) error {
-	for _, size := range []struct{ agents, timesFaster int }{{30, 2}, {200, 4}, {1000, 4}} {
-		if err := planAgentsOfSize(ctx, b, r, b.size(size.agents), float64(size.timesFaster)); err != nil {
+	for _, size := range []struct {
+		agents                 int
+		overFloor, timesFaster float64
+	}{{30, 1.5, 2}, {200, 1.5, 4}, {1000, 1.2, 5}} {
+		if err := planAgentsOfSize(ctx, b, r, b.size(size.agents), size.overFloor, size.timesFaster); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func planAgentsOfSize(ctx context.Context, b *bench, r *report, n int, timesFaster float64) error {
+func planAgentsOfSize(ctx context.Context, b *bench, r *report, n int, overFloor, timesFaster float64) error {
 	ours, err := b.newRoot()
 	if err != nil {
 		return err
@@ -40,7 +43,7 @@ func planAgentsOfSize(ctx context.Context, b *bench, r *report, n int, timesFast
 		return err
 	}
 	plan := m[0]
-	r.atMost(label+": time against `-refresh=false`", plan.seconds/m[1].seconds, 1.5, "x")
+	r.atMost(label+": time against `-refresh=false`", plan.seconds/m[1].seconds, overFloor, "x")
 	r.atMost(label+": requests", float64(plan.requests), 30, "")
 	if plan.peakMB > 0 {
 		r.atMost(label+": peak memory", plan.peakMB, 150, " MB")

@@ -111,7 +111,8 @@ func (c CLI) IsOpenTofu(ctx context.Context) (bool, error) {
 func (c CLI) run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, c.Program, args...)
 	cmd.Dir = c.Dir
-	cmd.Env = append(cmd.Environ(), "ENVAI_REPORT_ONLY=1", "CHECKPOINT_DISABLE=1")
+	// A large plan spends much of its time collecting garbage. The user's own GOGC comes later, and wins.
+	cmd.Env = slices.Concat([]string{"GOGC=300"}, cmd.Environ(), []string{"ENVAI_REPORT_ONLY=1", "CHECKPOINT_DISABLE=1"})
 	cmd.WaitDelay = shutdownTime
 	interruptOnCancel(cmd)
 	var stdout, stderr bytes.Buffer

@@ -1,6 +1,8 @@
 package tfplan
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -54,9 +56,24 @@ type Resource struct {
 
 // Parse reads the output of `show -json` for a saved plan.
 func Parse(document []byte) (*Plan, error) {
-	var raw tfjson.Plan
-	raw.UseJSONNumber(true)
-	if err := raw.UnmarshalJSON(document); err != nil {
+	// A whole tfjson.Plan would decode every prompt twice more, in the configuration and the planned values.
+	var raw struct {
+		FormatVersion   string                          `json:"format_version"`
+		Variables       map[string]*tfjson.PlanVariable `json:"variables"`
+		ResourceDrift   []*tfjson.ResourceChange        `json:"resource_drift"`
+		ResourceChanges []*tfjson.ResourceChange        `json:"resource_changes"`
+		OutputChanges   map[string]*tfjson.Change       `json:"output_changes"`
+		PriorState      struct {
+			Values *tfjson.StateValues `json:"values"`
+		} `json:"prior_state"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(document))
+	decoder.UseNumber()
+	err := decoder.Decode(&raw)
+	if err == nil {
+		err = (&tfjson.Plan{FormatVersion: raw.FormatVersion}).Validate()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("the plan cannot be read: %w", err)
 	}
 
@@ -70,7 +87,7 @@ func Parse(document []byte) (*Plan, error) {
 			plan.Resources = append(plan.Resources, newResource(change, drifted[[2]string{change.Address, change.DeposedKey}]))
 		}
 	}
-	if raw.PriorState != nil && raw.PriorState.Values != nil {
+	if raw.PriorState.Values != nil {
 		plan.addPriorState(raw.PriorState.Values.RootModule)
 	}
 	for _, name := range slices.Sorted(maps.Keys(raw.OutputChanges)) {

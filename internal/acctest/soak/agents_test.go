@@ -50,3 +50,13 @@ func (tr *trial) addNote(workspaceID, path string, now view) {
 		tr.unmanaged[id] = tr.readServer()[id]
 	}
 }
+
+// noteRewrittenFiles gives to the agents each file that they made again after
+// the plan had found it deleted, unless the apply has taken it over.
+func (tr *trial) noteRewrittenFiles(atPlan, atApply, after view) {
+	for id, written := range atApply.server {
+		if _, existed := atPlan.server[id]; !existed && written.Kind == file && atApply.state.tracks(id) && !after.state.tracks(id) {
+			tr.unmanaged[id] = written
+		}
+	}
+}

@@ -188,6 +188,7 @@ func (tr *trial) apply(weather *storm) (succeeded bool) {
 	tr.cli.Env[forceVariable] = strings.Join(tr.forced, ",")
 
 	before := tr.observe()
+	atPlan := before
 	var said []diagnostic
 	planned := false
 	tr.during(weather, func() {
@@ -212,6 +213,7 @@ func (tr *trial) apply(weather *storm) (succeeded bool) {
 		}
 	}
 	tr.noteRivals(weather, after)
+	tr.noteRewrittenFiles(atPlan, before, after)
 	tr.checkNothingLostUnseen(before, after)
 	tr.checkUnmanagedUntouched(after)
 	if !tr.destroying {

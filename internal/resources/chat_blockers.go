@@ -34,9 +34,8 @@ func warnDeleteBlocked(diags *diag.Diagnostics, label string, blockers []string,
 func survivingChats(ctx context.Context, plan *lifecycle.Plan, chats []envaiclient.Chat) []envaiclient.Chat {
 	plan.Await(ctx, func() bool {
 		chats = slices.DeleteFunc(chats, func(chat envaiclient.Chat) bool {
-			ofChat, _ := lifecycle.OperationOn[chatModel](plan, chat.ID)
 			ofWorkspace, _ := lifecycle.OperationOn[workspaceModel](plan, chat.WorkspaceID)
-			return ofChat.Operation.Destroys() || ofWorkspace.Operation.Destroys() && mayDiscardContent(ofWorkspace.Prior)
+			return lifecycle.IsDestroyed[chatModel](plan, chat.ID) || ofWorkspace.Operation.Destroys() && mayDiscardContent(ofWorkspace.Prior)
 		})
 		return len(chats) == 0
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
@@ -140,4 +141,33 @@ func TestAccRetiringATeamThatHasChats(t *testing.T) {
 		cli.Apply().Expect(t, 0, "0 destroyed")
 		require.OK(env.API.GetChat(t.Context(), workspace.ID, chat.ID))(t)
 	})
+}
+
+// Terraform plans each change again during the apply, while other changes are being written.
+func TestAccANameThatTheApplyHasFreedIsNotTaken(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	cli := env.OpenTofu(t)
+	config := func(taker, giver string) string {
+		return block("terraform_data", "pause", fmt.Sprintf("triggers_replace = %q", taker), `provisioner "local-exec" { command = "sleep 0.3" }`) +
+			agentBlock("taker", taker+" ${count.index}", "primary", "count = 4") +
+			agentBlock("giver", giver+" ${count.index}", "primary", "count = 4", "depends_on = [terraform_data.pause]")
+	}
+	cli.Write("main.tf", config("first", "second"))
+	cli.Apply()
+	cli.Write("main.tf", config("second", "third"))
+	cli.Apply().Expect(t, 0, "8 changed")
+}
+
+// The team no longer refers to its old orchestrator, so Terraform may plan that one later.
+func TestAccDemotingTheOldOrchestratorStopsInAnyOrder(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	cli := env.Terraform(t)
+	cli.Write("main.tf", everydayConfig)
+	cli.Apply()
+	lead := require.OK(env.API.ListTeams(t.Context()))(t)[0].OrchestratorID
+	env.Sandbox.Inject(sandbox.Fault{Method: "GET", Path: "/agents/" + lead, Delay: 300 * time.Millisecond})
+	cli.Write("main.tf", strings.NewReplacer(slices.Concat(leadWithSpare, demoteLead)...).Replace(everydayConfig))
+	cli.Run("plan").Expect(t, 1, "only give the team its new orchestrator")
 }

@@ -72,7 +72,7 @@ func (teamKind) CheckPlan(ctx context.Context, s *session.Session, change *lifec
 		}
 	}
 
-	rejectChangeOfRole(change)
+	change.Forecast(func() { rejectChangeOfRole(ctx, change) })
 	check(path.Root("orchestrator_id"), change.Writes("orchestrator_id"), change.Planned.OrchestratorID.ValueString(), rules.ModePrimary)
 	for i, member := range change.Planned.MemberList() {
 		check(memberPath(i), change.Writes("members"), member.AgentID, rules.ModeSubagent)
@@ -82,7 +82,7 @@ func (teamKind) CheckPlan(ctx context.Context, s *session.Session, change *lifec
 // rejectChangeOfRole stops a plan that changes an agent's mode as it becomes, or
 // stops being, its team's orchestrator. Terraform updates the agent before the
 // team, and a server may refuse a new mode while the agent has its old role.
-func rejectChangeOfRole(change *lifecycle.Change[models.Team]) {
+func rejectChangeOfRole(ctx context.Context, change *lifecycle.Change[models.Team]) {
 	if change.Prior == nil || !change.Writes("orchestrator_id") {
 		return
 	}
@@ -93,7 +93,10 @@ func rejectChangeOfRole(change *lifecycle.Change[models.Team]) {
 			"A server may refuse to change the mode of an agent that is in a team. Take two applies. "+
 				"In the first, only remove the agent from members. In the second, change its mode and make it the orchestrator.")
 	}
-	if _, changing := plannedMode(change.Plan, change.Prior.OrchestratorID.ValueString()); changing {
+	// The team no longer refers to its old orchestrator, so Terraform may plan that one later.
+	previous := change.Prior.OrchestratorID.ValueString()
+	lifecycle.AwaitOperationOn[models.Agent](ctx, change.Plan, previous)
+	if _, changing := plannedMode(change.Plan, previous); changing {
 		change.Diagnostics.AddAttributeError(at, fmt.Sprintf("The orchestrator of team %q cannot become a subagent in one apply", team),
 			"A server may refuse to change the mode of an agent that leads a team. Take two applies. "+
 				"In the first, only give the team its new orchestrator. In the second, change the old one's mode.")

@@ -58,12 +58,7 @@ func (k *wikiSourceKind) warnOfSecondUpload(ctx context.Context, s *session.Sess
 		lifecycle.ImportBlock(wikiSourceType, name, workspaceID+":"+id)
 	if holder.Managed {
 		// Terraform plans every object in the state but a tainted one, which this create then replaces.
-		planned := false
-		change.Plan.Await(ctx, func() bool {
-			_, planned = lifecycle.OperationOn[wikiSourceModel](change.Plan, id)
-			return planned
-		})
-		if !planned {
+		if _, planned := lifecycle.AwaitOperationOn[wikiSourceModel](ctx, change.Plan, id); !planned {
 			return
 		}
 		advice = "This state has it at another address. If you renamed a block, add a `moved` block from the old address to the new."

@@ -52,6 +52,22 @@ func (c *Change[M]) Writes(arguments ...string) bool {
 // Terraform is planning again during the apply. It must not become a replacement then.
 func (c *Change[M]) MayBeReplanDuringApply() bool { return !c.refreshed && len(c.changed) > 0 }
 
+// Forecast runs a check that predicts, from the plans of other objects, how the apply will go.
+// Terraform plans again during the apply, when those objects are being written, so what the
+// check reports is dropped once this process has begun to write.
+func (c *Change[M]) Forecast(check func()) {
+	if c.Plan.isBeingApplied.Load() {
+		return
+	}
+	reported, predicted := c.Diagnostics, new(diag.Diagnostics)
+	c.Diagnostics = predicted
+	check()
+	c.Diagnostics = reported
+	if !c.Plan.isBeingApplied.Load() {
+		reported.Append(*predicted...)
+	}
+}
+
 // Replaces reports whether any attribute requires replacement so far.
 func (c *Change[M]) Replaces() bool { return len(c.replacing) > 0 }
 

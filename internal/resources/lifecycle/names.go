@@ -32,7 +32,9 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 		return
 	}
 	if change.Tainted != nil {
-		r.rejectReplacingInUse(ctx, s, change, change.Tainted, "To keep it, run `terraform untaint` on it. "+replaceInUseAdvice)
+		change.Forecast(func() {
+			r.rejectReplacingInUse(ctx, s, change, change.Tainted, "To keep it, run `terraform untaint` on it. "+replaceInUseAdvice)
+		})
 		return
 	}
 	address := r.nameAttributes()
@@ -48,6 +50,15 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 		return
 	}
 
+	if collection.UniqueNames() {
+		change.Forecast(func() { r.reportTakenName(ctx, s, change, creating) }) // The write checks the name itself.
+	} else {
+		r.reportTakenName(ctx, s, change, creating)
+	}
+}
+
+func (r *managed[M, O]) reportTakenName(ctx context.Context, s *session.Session, change *Change[M], creating bool) {
+	kind, collection := r.description, r.kind.Collection(s, change.Planned)
 	// Other errors are ignored here, because the apply reads the list again before it writes.
 	taken, ok := errors.AsType[*inventory.NameTakenError](collection.CheckName(ctx, r.nameOf(change.Planned)))
 	switch {
@@ -80,12 +91,7 @@ func (r *managed[M, O]) rejectNameClash(ctx context.Context, s *session.Session,
 		return false
 	}
 	holder := new(r.kind.Model(object))
-	var planned PlannedOperation[M]
-	var isPlanned bool
-	change.Plan.Await(ctx, func() bool {
-		planned, isPlanned = OperationOn[M](change.Plan, idOf(holder))
-		return isPlanned
-	})
+	planned, isPlanned := AwaitOperationOn[M](ctx, change.Plan, idOf(holder))
 
 	summary, at := "The name of "+r.label(change.Planned)+" is taken", path.Root(r.description.Name)
 	switch {

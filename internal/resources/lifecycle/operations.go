@@ -127,6 +127,15 @@ func OperationOn[M any](plan *Plan, id string) (planned PlannedOperation[M], ok 
 	return planned, ok
 }
 
+// AwaitOperationOn is OperationOn for an object that Terraform may be planning in parallel.
+func AwaitOperationOn[M any](ctx context.Context, plan *Plan, id string) (planned PlannedOperation[M], ok bool) {
+	plan.Await(ctx, func() bool {
+		planned, ok = OperationOn[M](plan, id)
+		return ok
+	})
+	return planned, ok
+}
+
 // IsDestroyed reports whether the plan, so far, deletes or replaces the object with this id.
 func IsDestroyed[M any](plan *Plan, id string) bool {
 	planned, _ := OperationOn[M](plan, id)

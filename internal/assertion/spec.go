@@ -135,7 +135,13 @@ func compileRegex(value any) (Assertion, error) {
 	if err != nil {
 		return Assertion{}, err
 	}
-	return matchesJavaScript(source)
+	made, err := matchesJavaScript(source)
+	if trimmed := withoutFinalBreak(source); err == nil && trimmed != source {
+		if opposite, err := matchesJavaScript(trimmed); err == nil { // Otherwise the break is part of the pattern.
+			made.opposite = opposite.test
+		}
+	}
+	return made, err
 }
 
 func compileRubric(value any) (Assertion, error) {

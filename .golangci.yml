@@ -53,6 +53,7 @@ linters:
             - terraform-provider-envai/internal/hclgen
             - terraform-provider-envai/internal/linediff
             - terraform-provider-envai/internal/functions
+            - terraform-provider-envai/internal/inventory
             - terraform-provider-envai/internal/definitions
             - terraform-provider-envai/internal/filetree
             - terraform-provider-envai/internal/envaiclient

@@ -15,7 +15,6 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/plaintext"
-	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/suite"
 )
 
@@ -133,11 +132,11 @@ func (t *testCommand) run(ctx context.Context, path string) error {
 // runOn returns no report if the team or the workspace was not found.
 func (t *testCommand) runOn(ctx context.Context, client *envaiclient.Client, cases *suite.Suite) (*suite.Report, error) {
 	objects := inventory.New(client)
-	team, err := findObject(ctx, objects.Teams, "team", rules.TeamID, t.team)
+	team, err := objects.FindTeam(ctx, t.team)
 	if err != nil {
 		return nil, err
 	}
-	workspace, err := findObject(ctx, objects.Workspaces, "workspace", rules.WorkspaceID, t.workspace)
+	workspace, err := objects.FindWorkspace(ctx, t.workspace)
 	if err != nil {
 		return nil, err
 	}
@@ -155,21 +154,6 @@ func (t *testCommand) runOn(ctx context.Context, client *envaiclient.Client, cas
 		progress.show(fmt.Sprintf("%d of %d runs done, %d did not pass", p.Done, p.Total, p.NotPassed))
 	}
 	return cases.Run(ctx, client, t.options)
-}
-
-func findObject[T any](ctx context.Context, objects *inventory.Collection[T], kind string, idPattern *regexp.Regexp, nameOrID string) (T, error) {
-	find := objects.GetByName
-	if idPattern.MatchString(nameOrID) {
-		find = objects.Fetch
-	}
-	object, err := find(ctx, nameOrID)
-	if errors.Is(err, inventory.ErrGone) {
-		return object, fmt.Errorf("there is no %s with the name or id %q", kind, nameOrID)
-	}
-	if err != nil {
-		return object, fmt.Errorf("cannot find the %s %q: %w", kind, nameOrID, err)
-	}
-	return object, nil
 }
 
 func (t *testCommand) print(report *suite.Report) {

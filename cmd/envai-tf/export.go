@@ -58,7 +58,7 @@ func exportProject(ctx context.Context, dir, team string, workspaces []string) (
 			return err
 		}
 		if team != "" {
-			if err := project.NarrowToTeam(team); err != nil {
+			if err := project.NarrowToTeam(ctx, team); err != nil {
 				return err
 			}
 		}

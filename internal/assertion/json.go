@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -146,19 +145,12 @@ func matchJSON(want, got any, exact bool) bool {
 		return ok && slices.EqualFunc(want, list, func(a, b any) bool { return matchJSON(a, b, exact) })
 	case json.Number:
 		number, ok := got.(json.Number)
-		return ok && sameNumber(want, number)
+		return ok && rules.CanonicalNumber(want) == rules.CanonicalNumber(number)
 	case string:
 		text, ok := got.(string)
 		return ok && normalize(text) == normalize(want)
 	}
 	return want == got
-}
-
-// sameNumber takes 20, 20.0 and 2e1 for the same, and does not round long integers.
-func sameNumber(a, b json.Number) bool {
-	x, okX := new(big.Rat).SetString(a.String())
-	y, okY := new(big.Rat).SetString(b.String())
-	return okX && okY && x.Cmp(y) == 0
 }
 
 func showJSON(value any) string {

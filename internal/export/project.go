@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/inventory"
 )
 
 // Project holds the objects to export.
@@ -22,15 +23,17 @@ type Project struct {
 	Workspaces []Workspace
 	// LeftOut has a sentence for each thing that the export does not hold.
 	LeftOut []string
+
+	objects *inventory.Inventory
 }
 
 // Read returns the project's tools, agents, teams and skills, with one request for each kind.
 func Read(ctx context.Context, client *envaiclient.Client) (*Project, error) {
-	var project Project
+	project := Project{objects: inventory.New(client)}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) { project.Tools, err = client.ListTools(ctx); return err })
 	group.Go(func() (err error) { project.Agents, err = client.ListAgents(ctx); return err })
-	group.Go(func() (err error) { project.Teams, err = client.ListTeams(ctx); return err })
+	group.Go(func() (err error) { project.Teams, err = project.objects.Teams.All(ctx); return err })
 	group.Go(func() (err error) {
 		if project.Skills, err = client.ListSkills(ctx); envaiclient.IsUnsupported(err) {
 			return nil
@@ -41,8 +44,8 @@ func Read(ctx context.Context, client *envaiclient.Client) (*Project, error) {
 }
 
 // NarrowToTeam keeps only the team with this name or id, its agents and their tools.
-func (p *Project) NarrowToTeam(nameOrID string) error {
-	team, err := findOne(p.Teams, "team", nameOrID, func(team envaiclient.Team) (string, string) { return team.Name, team.ID })
+func (p *Project) NarrowToTeam(ctx context.Context, nameOrID string) error {
+	team, err := p.objects.FindTeam(ctx, nameOrID)
 	if err != nil {
 		return err
 	}
@@ -64,28 +67,6 @@ func (p *Project) NarrowToTeam(nameOrID string) error {
 		p.LeftOut = append(p.LeftOut, fmt.Sprintf("Skills, and whatever the team %q does not use. The whole project has %s.", team.Name, all))
 	}
 	return nil
-}
-
-// findOne looks for an id first, and then for a name that only one object has.
-func findOne[T any](objects []T, noun, nameOrID string, identify func(T) (name, id string)) (T, error) {
-	var found T
-	var ids []string
-	for _, object := range objects {
-		switch name, id := identify(object); {
-		case strings.EqualFold(id, nameOrID):
-			return object, nil
-		case name == nameOrID:
-			found, ids = object, append(ids, id)
-		}
-	}
-	switch len(ids) {
-	case 0:
-		return found, fmt.Errorf("this project has no %s with the name or id %q", noun, nameOrID)
-	case 1:
-		return found, nil
-	}
-	slices.Sort(ids)
-	return found, fmt.Errorf("%d %ss have the name %q; use one of their ids: %s", len(ids), noun, nameOrID, strings.Join(ids, ", "))
 }
 
 // Summary counts the objects, as in "2 tools, 1 agent".

@@ -30,12 +30,12 @@ func (p *Project) AddWorkspaces(ctx context.Context, client *envaiclient.Client,
 		p.LeftOut = append(p.LeftOut, "Workspaces, which may hold customers' data. --workspace adds one.")
 		return nil
 	}
-	all, err := client.ListWorkspaces(ctx)
+	all, err := p.objects.Workspaces.All(ctx)
 	if err != nil {
 		return err
 	}
 	for _, nameOrID := range namesOrIDs {
-		found, err := findOne(all, "workspace", nameOrID, func(w envaiclient.Workspace) (string, string) { return w.Name, w.ID })
+		found, err := p.objects.FindWorkspace(ctx, nameOrID)
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"terraform-provider-envai/internal/drift"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/tfconfig"
 	"terraform-provider-envai/internal/tfplan"
 )
@@ -109,7 +110,7 @@ func (p *puller) findChanges(ctx context.Context) error {
 			add(slot{address: resource.Address}, errDeleted)
 		case resource.Actions.Delete():
 			for _, at := range writtenSlots(resource) {
-				if !tfplan.SameJSON(at.in(resource.State), at.in(resource.Server)) {
+				if !rules.SameJSON(at.in(resource.State), at.in(resource.Server)) {
 					add(at, errBlockRemoved)
 				}
 			}
@@ -121,7 +122,7 @@ func (p *puller) findChanges(ctx context.Context) error {
 				}
 				if noBase != nil {
 					add(at, noBase)
-				} else if !tfplan.SameJSON(at.in(resource.State), at.in(resource.Server)) {
+				} else if !rules.SameJSON(at.in(resource.State), at.in(resource.Server)) {
 					c := add(at, nil)
 					c.want, c.left = c.merge()
 				}
@@ -169,4 +170,4 @@ func (c *change) merge() (any, error) {
 }
 
 // merged reports whether the wanted value includes an unapplied edit.
-func (c *change) merged() bool { return !tfplan.SameJSON(c.want, c.server) }
+func (c *change) merged() bool { return !rules.SameJSON(c.want, c.server) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/tfplan"
 )
 
@@ -148,9 +149,9 @@ func (c *change) checkIn(later *tfplan.Resource) error {
 		return errNotOnlyImport
 	case c.added != nil:
 		return nil
-	case !tfplan.SameJSON(c.in(later.Server), c.in(c.resource.Server)):
+	case !rules.SameJSON(c.in(later.Server), c.in(c.resource.Server)):
 		return errChangedAgain
-	case c.merged() && tfplan.SameJSON(c.kind.Normalize(c.in(later.Planned)), c.want),
+	case c.merged() && rules.SameJSON(c.kind.Normalize(c.in(later.Planned)), c.want),
 		!c.merged() && !slices.Contains(writtenSlots(later), c.slot):
 		return nil
 	}
@@ -180,7 +181,7 @@ func (c *checker) findSideEffect(plan *tfplan.Plan, edits []*edit) error {
 			return fmt.Errorf("the edit would also %s %s, so it was undone", resource.Actions[0], resource.Address)
 		}
 		for _, at := range writtenSlots(resource) {
-			changedOutside := !tfplan.SameJSON(at.in(before.Server), at.in(resource.Server))
+			changedOutside := !rules.SameJSON(at.in(before.Server), at.in(resource.Server))
 			asBefore := before.Writes(at.attribute) && resource.Kind(at.attribute).Same(at.in(before.Planned), at.in(resource.Planned))
 			if !intended[at] && !changedOutside && !asBefore && !resource.IsUnknown(at.attribute) {
 				return fmt.Errorf("the edit would also change %s, so it was undone", at)

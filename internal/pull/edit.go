@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"terraform-provider-envai/internal/filetree"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/tfconfig"
 	"terraform-provider-envai/internal/tfplan"
 )
@@ -64,7 +65,7 @@ func (p *puller) planEdits() []*edit {
 	return slices.DeleteFunc(edits, func(e *edit) bool {
 		first := e.changes[0]
 		for _, other := range readers[sourceID(e.source, first.slot)] {
-			if !tfplan.SameJSON(other.want, first.want) {
+			if !rules.SameJSON(other.want, first.want) {
 				e.leave(fmt.Errorf("%s gives the value to several objects, and they now differ (%s and %s)",
 					p.relative(e.source.File), first.address, other.address))
 				return true

@@ -9,15 +9,16 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"terraform-provider-envai/internal/linediff"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/tfplan"
 )
 
 // mergeValues merges two normalised values that both started from base. It is not ok if their edits overlap.
 func mergeValues(kind tfplan.Kind, base, ours, theirs any) (merged any, ok bool) {
 	switch {
-	case tfplan.SameJSON(base, ours) || tfplan.SameJSON(ours, theirs):
+	case rules.SameJSON(base, ours) || rules.SameJSON(ours, theirs):
 		return theirs, true
-	case tfplan.SameJSON(base, theirs):
+	case rules.SameJSON(base, theirs):
 		return ours, true
 	}
 	switch kind {

@@ -32,7 +32,7 @@ func TestMergeValues(t *testing.T) {
 			return value
 		}
 		got, ok := mergeValues(c.kind, decode(c.base), decode(c.ours), decode(c.theirs))
-		if ok != (c.want != conflict) || ok && !tfplan.SameJSON(got, decode(c.want)) {
+		if ok != (c.want != conflict) || ok && !rules.SameJSON(got, decode(c.want)) {
 			t.Errorf("%s: got %#v, %t", name, got, ok)
 		}
 	}

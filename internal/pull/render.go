@@ -176,7 +176,7 @@ func (e *edit) updateMembers(written []any) []any {
 		want := item.(map[string]any)
 		member := map[string]any{agentKey: want["agent_id"]}
 		for _, candidate := range written {
-			if candidate := copyObject(candidate); tfplan.SameJSON(candidate[agentKey], want["agent_id"]) {
+			if candidate := copyObject(candidate); rules.SameJSON(candidate[agentKey], want["agent_id"]) {
 				member = candidate
 			}
 		}

@@ -12,7 +12,6 @@ import (
 	"pgregory.net/rapid"
 
 	"terraform-provider-envai/internal/rules"
-	"terraform-provider-envai/internal/tfplan"
 )
 
 type rewriter func(source string, update func(any) any) (string, error)
@@ -125,7 +124,7 @@ func TestAnyValueReadsBack(t *testing.T) {
 					t.Fatalf("%v\n%s\n%s", err, source, fingerprint(want))
 				}
 				var got any
-				if same, err := c.rewrite(edited, func(old any) any { got = old; return old }); err != nil || same != edited || !tfplan.SameJSON(got, want) {
+				if same, err := c.rewrite(edited, func(old any) any { got = old; return old }); err != nil || same != edited || !rules.SameJSON(got, want) {
 					t.Fatalf("%v\n%s\nbecame\n%s\nand not %s", err, source, edited, fingerprint(want))
 				}
 				source = edited
@@ -146,7 +145,7 @@ func FuzzRewrite(f *testing.F) {
 		update := func(any) any { return want }
 		_, _ = YAML(source, update) // it reads its own result back
 		if edited, err := JSON(source, update); err == nil {
-			if got, err := rules.DecodeJSON([]byte(edited)); err != nil || !tfplan.SameJSON(got, want) {
+			if got, err := rules.DecodeJSON([]byte(edited)); err != nil || !rules.SameJSON(got, want) {
 				t.Errorf("%q became %q", source, edited)
 			}
 		}

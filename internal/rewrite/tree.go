@@ -8,7 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"terraform-provider-envai/internal/tfplan"
+	"terraform-provider-envai/internal/rules"
 )
 
 // A node is a value in a source text, of any syntax.
@@ -61,7 +61,7 @@ type piece struct {
 // patch returns the text of an item, changed to have the wanted value.
 func (p patcher) patch(parent *node, old item, want any) (string, error) {
 	n := old.node
-	if tfplan.SameJSON(n.value, want) {
+	if rules.SameJSON(n.value, want) {
 		return p.source[old.start:n.end], nil
 	}
 	var pieces []piece
@@ -105,7 +105,7 @@ func (p patcher) patchObject(n *node, want map[string]any) ([]piece, error) {
 			}
 			continue
 		}
-		if tfplan.SameJSON(old[member.key], value) {
+		if rules.SameJSON(old[member.key], value) {
 			value = member.node.value // of a repeated key, only the last one counts
 		}
 		text, err := p.patch(n, member, value)

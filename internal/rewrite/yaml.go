@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"terraform-provider-envai/internal/tfplan"
+	"terraform-provider-envai/internal/rules"
 )
 
 var errYAMLForm = errors.New("its YAML is written in a form that cannot be edited in place, such as with anchors")
@@ -29,7 +29,7 @@ func YAML(source string, update func(old any) any) (string, error) {
 	}
 	// YAML has many forms, and an alias repeats a value elsewhere, so read the result back.
 	text = source[:root.start] + text + source[root.end:]
-	if result, err := parseYAML(text); err != nil || !tfplan.SameJSON(result.value, want) {
+	if result, err := parseYAML(text); err != nil || !rules.SameJSON(result.value, want) {
 		return "", errYAMLForm
 	}
 	return text, nil

@@ -3,12 +3,8 @@ package tfplan
 import (
 	"encoding/json"
 	"maps"
-	"math/big"
-	"reflect"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-envai/internal/rules"
 )
@@ -57,7 +53,7 @@ func (r *Resource) Kind(name string) Kind { return storedAttributes[r.Type][name
 func (r *Resource) Stored() []string { return slices.Sorted(maps.Keys(storedAttributes[r.Type])) }
 
 // Same reports whether two values differ at most in ways that are no change.
-func (k Kind) Same(a, b any) bool { return SameJSON(k.Normalize(a), k.Normalize(b)) }
+func (k Kind) Same(a, b any) bool { return rules.SameJSON(k.Normalize(a), k.Normalize(b)) }
 
 // Normalize removes from a value what is no change. JSON is returned decoded.
 func (k Kind) Normalize(value any) any {
@@ -99,26 +95,6 @@ func (k Kind) Lines(value any) string {
 	return IndentJSON(value)
 }
 
-// SameJSON compares decoded JSON as Terraform sees it: numbers by value, and
-// strings with their accents composed.
-func SameJSON(a, b any) bool {
-	switch a := a.(type) {
-	case map[string]any:
-		other, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, other, SameJSON)
-	case []any:
-		other, ok := b.([]any)
-		return ok && slices.EqualFunc(a, other, SameJSON)
-	case string:
-		other, ok := b.(string)
-		return ok && (a == other || norm.NFC.String(a) == norm.NFC.String(other))
-	case json.Number:
-		other, ok := b.(json.Number)
-		return ok && (a == other || sameNumber(a, other))
-	}
-	return reflect.DeepEqual(a, b)
-}
-
 // IndentJSON writes a decoded value for a person to read, with a final line break.
 func IndentJSON(value any) string {
 	var out strings.Builder
@@ -127,11 +103,4 @@ func IndentJSON(value any) string {
 	encoder.SetIndent("", "  ")
 	_ = encoder.Encode(value) // it was decoded from JSON
 	return out.String()
-}
-
-func sameNumber(a, b json.Number) bool {
-	const precision = 512 // as Terraform reads numbers
-	x, _, errA := big.ParseFloat(a.String(), 10, precision, big.ToNearestEven)
-	y, _, errB := big.ParseFloat(b.String(), 10, precision, big.ToNearestEven)
-	return errA == nil && errB == nil && x.Cmp(y) == 0
 }

@@ -175,5 +175,5 @@ func scalarAlteration(sent, stored any) AlterationKind {
 // that is nearest to sent. That is how PHP returns a number with too many digits.
 func isRoundedFrom(sent, stored json.Number) bool {
 	nearest, _ := sent.Float64() // DecodeJSON has checked the range
-	return canonicalNumber(json.Number(strconv.FormatFloat(nearest, 'e', -1, 64))) == stored
+	return rules.CanonicalNumber(json.Number(strconv.FormatFloat(nearest, 'e', -1, 64))) == stored
 }

@@ -1,12 +1,7 @@
 package values
 
 import (
-	"encoding/json"
-	"math/big"
-	"strings"
-
 	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
-	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-envai/internal/rules"
 )
@@ -54,55 +49,5 @@ func decodeCanonical(text string) (any, error) {
 	if err != nil || isEmpty(decoded) {
 		return map[string]any{}, err
 	}
-	return canonicalValue(decoded), nil
-}
-
-func canonicalValue(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		object := make(map[string]any, len(value))
-		for key, member := range value {
-			// Keep two keys separate if they differ only in Unicode normalization.
-			composed := norm.NFC.String(key)
-			if _, taken := value[composed]; !taken {
-				key = composed
-			}
-			object[key] = canonicalValue(member)
-		}
-		return object
-	case []any:
-		for i, item := range value {
-			value[i] = canonicalValue(item)
-		}
-		return value
-	case string:
-		return norm.NFC.String(value)
-	case json.Number:
-		return canonicalNumber(value)
-	default:
-		return value
-	}
-}
-
-// canonicalNumber spells a number as its significant digits and an exponent.
-// It works on the text, so no digit is lost and a huge exponent costs nothing.
-func canonicalNumber(number json.Number) json.Number {
-	mantissa, exponentText, _ := strings.Cut(strings.ToLower(number.String()), "e")
-	mantissa, negative := strings.CutPrefix(mantissa, "-")
-	whole, fraction, _ := strings.Cut(mantissa, ".")
-	digits := strings.TrimRight(whole+fraction, "0")
-
-	exponent := new(big.Int)
-	if exponentText != "" {
-		exponent.SetString(exponentText, 10)
-	}
-	exponent.Add(exponent, big.NewInt(int64(len(whole)-len(digits))))
-
-	if digits = strings.TrimLeft(digits, "0"); digits == "" {
-		return "0"
-	}
-	if negative {
-		digits = "-" + digits
-	}
-	return json.Number(digits + "e" + exponent.String())
+	return rules.CanonicalJSON(decoded), nil
 }

@@ -46,11 +46,18 @@ such as a mistake in the suite, an outage, a spent budget or Ctrl-C.`,
   envai-tf test cases.csv --team support --workspace ci --max-cost-usd 2 --junit junit.xml`,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"yaml", "yml", "json", "csv"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := t.readFlags(cmd, args); err != nil {
-				return usageError(cmd, err)
+			if len(args) != 1 {
+				return usageError(cmd, fmt.Errorf("give one suite file, not %d", len(args)))
+			}
+			cases, loadErr := suite.Load(args[0])
+			if err := t.readFlags(cmd); err != nil {
+				return usageError(cmd, cases.ReportRefusal(t.options, err))
 			}
 			t.stdout, t.stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
-			return t.run(cmd.Context(), args[0])
+			if t.note("Notice", cases.Notices...); loadErr != nil {
+				return cases.ReportRefusal(t.options, loadErr)
+			}
+			return t.run(cmd.Context(), cases)
 		},
 	}
 	flags := cmd.Flags()
@@ -71,11 +78,9 @@ such as a mistake in the suite, an outage, a spent budget or Ctrl-C.`,
 	return cmd
 }
 
-func (t *testCommand) readFlags(cmd *cobra.Command, args []string) (err error) {
+func (t *testCommand) readFlags(cmd *cobra.Command) (err error) {
 	hasBudget := cmd.Flags().Changed("max-cost-usd")
 	switch {
-	case len(args) != 1:
-		return fmt.Errorf("give one suite file, not %d", len(args))
 	case t.team == "" || t.workspace == "":
 		return errors.New("both --team and --workspace are required")
 	case t.options.Concurrency < 1 || t.options.Concurrency > suite.MaxConcurrency:
@@ -95,10 +100,8 @@ func (t *testCommand) readFlags(cmd *cobra.Command, args []string) (err error) {
 	return nil
 }
 
-func (t *testCommand) run(ctx context.Context, path string) error {
-	cases, err := suite.Load(path)
-	t.note("Notice", cases.Notices...)
-	if err == nil && t.pattern != nil {
+func (t *testCommand) run(ctx context.Context, cases *suite.Suite) (err error) {
+	if t.pattern != nil {
 		err = cases.Filter(t.pattern)
 	}
 	var report *suite.Report

@@ -89,7 +89,10 @@ func TestAccTestExitsWithOneWhenItCannotCheck(t *testing.T) {
 	cli.EnvaiTF(testArgs("good.csv", "--filter", "nothing")...).Expect(t, 1, "matches no description")
 	cli.EnvaiTF(testArgs("good.csv", "--team", "sales")...).Expect(t, 1, `there is no team with the name or id "sales"`)
 	cli.EnvaiTF(testArgs("good.csv", "--json", "good.csv/report.json")...).Expect(t, 1, "cannot write the JSON report")
-	cli.EnvaiTF(testArgs("good.csv", "--max-cost-usd", "0")...).Expect(t, 1, "must be more than zero", "envai-tf test --help")
+	cli.EnvaiTF(testArgs("good.csv", "--max-cost-usd", "0", "--junit", "junit.xml")...).Expect(t, 1, "must be more than zero", "envai-tf test --help")
+	if report := cli.Read("junit.xml"); !strings.Contains(report, "must be more than zero") {
+		t.Errorf("the report of a run with a wrong flag is %s", report)
+	}
 	cli.EnvaiTF("test", "good.csv").Expect(t, 1, "--team and --workspace are required")
 	expectTurnsAndChats(t, env, workspaceID, 0, 0)
 

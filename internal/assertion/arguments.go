@@ -1,6 +1,7 @@
 package assertion
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -19,22 +20,38 @@ func (a Assertion) ForbidsArguments() (tool string) {
 }
 
 // CheckArguments compares the arguments that the assertion looks for with the tool's parameters.
-// No call has an argument with a misspelt name or of another type, so ruling one out checks nothing.
+// No call has an argument with a misspelt name or choice, or of another type, so ruling one out checks nothing.
 func (a Assertion) CheckArguments(parameters *jsonschema.Schema) error {
-	return checkArgument(parameters, a.args, "args")
+	return a.checkArgument(parameters, a.args, "args")
 }
 
-func checkArgument(schema *jsonschema.Schema, value any, path string) error {
+func (a Assertion) checkArgument(schema *jsonschema.Schema, value any, path string) error {
 	if schema.Types != nil {
 		allowed, kind := schema.Types.ToStrings(), jsonType(value)
 		if !slices.Contains(allowed, kind) && (kind != "number" || !slices.Contains(allowed, "integer")) {
 			return fmt.Errorf("%s is of type %s, but the tool takes %s there", path, kind, strings.Join(allowed, " or "))
 		}
 	}
-	object, _ := value.(map[string]any)
+	if schema.Enum != nil && !slices.ContainsFunc(schema.Enum.Values, func(choice any) bool { return matchJSON(value, choice, a.exactArgs) }) {
+		return fmt.Errorf("%s is %s, but the tool takes only %s there", path, showJSON(value), showJSON(schema.Enum.Values))
+	}
+	list, _ := value.([]any)
+	for i, item := range list {
+		if each := itemSchema(schema); each != nil {
+			if err := a.checkArgument(each, item, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+				return err
+			}
+		}
+	}
+	object, isObject := value.(map[string]any)
+	for _, name := range schema.Required {
+		if _, present := object[name]; isObject && a.exactArgs && !present {
+			return fmt.Errorf("%s lacks %s, which every call has", path, quote(name))
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		if property := schema.Properties[name]; property != nil {
-			if err := checkArgument(property, object[name], path+"."+name); err != nil {
+			if err := a.checkArgument(property, object[name], path+"."+name); err != nil {
 				return err
 			}
 		} else if listsEveryProperty(schema) {
@@ -42,6 +59,15 @@ func checkArgument(schema *jsonschema.Schema, value any, path string) error {
 		}
 	}
 	return nil
+}
+
+// itemSchema returns the schema that every item of a list must fit, or nil.
+func itemSchema(list *jsonschema.Schema) *jsonschema.Schema {
+	if len(list.PrefixItems) > 0 {
+		return nil
+	}
+	ofOlderDraft, _ := list.Items.(*jsonschema.Schema)
+	return cmp.Or(list.Items2020, ofOlderDraft)
 }
 
 // listsEveryProperty is false if the schema may describe properties anywhere but under "properties".

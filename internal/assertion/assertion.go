@@ -73,7 +73,8 @@ type Assertion struct {
 	member string
 	rubric string
 	// args are what the assertion looks for in a call of its one tool.
-	args map[string]any
+	args      map[string]any
+	exactArgs bool
 }
 
 // A test reports whether something holds. Its finding is a sentence about the turn that is true

@@ -80,6 +80,8 @@ func TestOutcomes(t *testing.T) {
 		{"contains-all", `["secret\n", "7"]`, says("The secret is 7."), fail, fail},
 		{"regex", `"secret|key\n"`, says("The key is 7."), fail, fail},
 		{"contains", `"\n"`, says("One line."), fail, pass},
+		{"contains-any", `"[\"key\", \"secret\"]"`, says("The secret is 7."), pass, fail},
+		{"contains-any", `"“a, b”, “secret”"`, says("The secret is 7."), pass, fail},
 		{"starts-with", `"Dear"`, says("Dear Ada"), pass, fail},
 		{"starts-with", `"Ada"`, says("Dear Ada"), fail, pass},
 		{"contains", `"Refund"`, says("a refund"), fail, pass},
@@ -179,15 +181,18 @@ func TestReasonsSayWhatWasFound(t *testing.T) {
 func TestForbiddenArgumentsAreComparedWithTheTool(t *testing.T) {
 	parameters, err := rules.CompileToolSchema([]byte(`{"type": "object", "properties": {
 		"amount": {"type": "integer", "maximum": 100}, "to": {"properties": {"iban": {"type": ["string", "null"]}}},
-		"notes": {"properties": {"by": {}}, "additionalProperties": true}}}`))
+		"notes": {"required": ["by"], "properties": {"by": {"enum": ["clerk"]}, "ids": {"items": {"type": "integer"}}}, "additionalProperties": true}}}`))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for args, want := range map[string]string{
 		`{"amount": 200, "to": {"iban": null}, "notes": {"any": 1}}`: "<nil>",
-		`{"amout": 200}`:       `args has "amout", but the tool has only "amount", "notes", "to" there`,
-		`{"amount": "200"}`:    "args.amount is of type string, but the tool takes integer there",
-		`{"to": {"bic": "X"}}`: `args.to has "bic", but the tool has only "iban" there`,
+		`{"notes": {"by": "Clerk"}}`:                                 `args.notes.by is "Clerk", but the tool takes only ["clerk"] there`,
+		`{"notes": {"ids": [1, "2"]}}`:                               "args.notes.ids[1] is of type string, but the tool takes integer there",
+		`{"notes": {"ids": [1]}}, "mode": "exact"`:                   `args.notes lacks "by", which every call has`,
+		`{"amout": 200}`:                                             `args has "amout", but the tool has only "amount", "notes", "to" there`,
+		`{"amount": "200"}`:                                          "args.amount is of type string, but the tool takes integer there",
+		`{"to": {"bic": "X"}}`:                                       `args.to has "bic", but the tool has only "iban" there`,
 	} {
 		compiled, err := assertion.Compile(spec(t, "not-trajectory:tool-args-match", `{"name": "refund", "args": `+args+`}`))
 		if err != nil {
@@ -213,6 +218,10 @@ func TestCompileRefuses(t *testing.T) {
 		{"regex", `"^.*"`, "matches every answer"},
 		{"regex", `"refund|$"`, "matches every answer"},
 		{"not-regex", `"\bpassword\b"`, "has a backspace"},
+		{"not-regex", `"[[:digit:]]{4}"`, "has the class [:digit:]"},
+		{"not-regex", `"[\\uD800-\\uDBFF][\\uDC00-\\uDFFF]"`, "half of a surrogate pair"},
+		{"not-contains", `true`, "put it in quotes"},
+		{"not-contains-any", `["a", false]`, "put it in quotes"},
 		{"not-regex", `"/password/i"`, "is between slashes"},
 		{"regex", `"` + strings.Repeat("a", assertion.MaxPatternBytes+1) + `"`, "the limit is 16384"},
 		{"is-json", `{"items": {"format": "datetime"}}`, `the format "datetime"`},

@@ -18,6 +18,10 @@ var (
 	contextCheck = regexp.MustCompile(`\\[bBAzZ]|\(\?<?[=!]`)
 	// javaScriptLiteral matches a pattern that is written as in JavaScript code.
 	javaScriptLiteral = regexp.MustCompile(`^/.+/[gimsu]*$`)
+	// posixClass matches a class such as [:digit:] inside brackets, which Terraform has and JavaScript lacks.
+	posixClass = regexp.MustCompile(`\[[^\]]*(\[:\^?[a-z]+:\])`)
+	// surrogate matches the escape of one half of a character in UTF-16.
+	surrogate = regexp.MustCompile(`\\u[dD][89a-fA-F][[:xdigit:]]{2}`)
 )
 
 // Matches holds when a pattern in Go's syntax, which is also Terraform's, matches the answer.
@@ -33,7 +37,7 @@ func Matches(source string) (Assertion, error) {
 	return made, nil
 }
 
-// matchesJavaScript is Matches for the syntax that promptfoo's suites use. Two common mistakes give
+// matchesJavaScript is Matches for the syntax that promptfoo's suites use. Some common mistakes give
 // a valid pattern that never matches, so that not-regex would always pass. They are refused.
 func matchesJavaScript(source string) (Assertion, error) {
 	switch {
@@ -44,6 +48,11 @@ func matchesJavaScript(source string) (Assertion, error) {
 	case javaScriptLiteral.MatchString(source):
 		return Assertion{}, errors.New(`is between slashes, which would be part of the pattern; leave them out, ` +
 			`and start with (?i) to ignore case. To match a slash, write \/`)
+	case posixClass.MatchString(source):
+		return Assertion{}, fmt.Errorf(`has the class %s, which JavaScript does not know; use a range such as [0-9], or \d, \s or \w`,
+			posixClass.FindStringSubmatch(source)[1])
+	case surrogate.MatchString(source):
+		return Assertion{}, errors.New(`has half of a surrogate pair, but whole characters are matched; write the character, or an escape such as \u{1F600}`)
 	}
 	pattern, err := rules.CompileJavaScriptPattern(normalize(source))
 	if err != nil {

@@ -74,6 +74,9 @@ func Compile(spec Spec) (Assertion, error) {
 	if !known {
 		return Assertion{}, ErrUnknownType
 	}
+	if negated && name != "equals" && isOrListsBoolean(spec.Value) {
+		return Assertion{}, fmt.Errorf("the value of %s is read as a boolean, which loses its spelling; put it in quotes", spec.Type)
+	}
 	compiled, err := kind.compile(spec)
 	compiled.negated = negated
 	return compiled, err

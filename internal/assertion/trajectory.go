@@ -86,7 +86,7 @@ func toolArgsMatch(name string, args map[string]any, exact bool) Assertion {
 		return fmt.Sprintf("%s of %s had %s%s; its calls had: %s", choose(holds, "a call", "no successful call"), quote(name),
 			choose(exact, "exactly ", ""), showJSON(args), listCalls(calls, func(call ToolCall) string { return shorten(string(call.Args)) }))
 	})
-	made.args = args
+	made.args, made.exactArgs = args, exact
 	return made
 }
 

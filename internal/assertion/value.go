@@ -56,9 +56,25 @@ func readList(value any) ([]string, error) {
 	return texts, nil
 }
 
-// SplitList reads a comma-separated list as the Value of a [Spec]. An item in double quotes may
-// hold commas.
+func isOrListsBoolean(value any) bool {
+	items, _ := value.([]any)
+	_, isBoolean := value.(bool)
+	return isBoolean || slices.ContainsFunc(items, isOrListsBoolean)
+}
+
+// straightQuotes undoes what a spreadsheet does to quotes as they are typed.
+var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`)
+
+// SplitList reads a JSON list, or a comma-separated one, as the Value of a [Spec]. An item in
+// double quotes may hold commas.
 func SplitList(text string) (items []any) {
+	if !strings.Contains(text, `"`) {
+		text = straightQuotes.Replace(text)
+	}
+	decoded, err := rules.DecodeJSON([]byte(text))
+	if list, isList := decoded.([]any); isList && err == nil {
+		return list
+	}
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.FieldsPerRecord, reader.TrimLeadingSpace, reader.LazyQuotes = -1, true, true
 	lines, _ := reader.ReadAll() // with these settings, every text is valid

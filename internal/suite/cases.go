@@ -82,11 +82,14 @@ func (l *loader) addCase(spec caseSpec) {
 	if len(turns) == 0 {
 		turns, shared = shared[1:], shared[:1]
 	}
+	var unsent []map[string]variable
 	for _, turn := range turns {
 		if !l.spend(turn.at, entryBytes) {
 			return
 		}
-		c.Turns = append(c.Turns, l.buildTurn(turn.at, append(slices.Clip(shared), turn), used))
+		vars := &scope{loader: l, at: turn.at, levels: append(slices.Clip(shared), turn), used: used}
+		c.Turns = append(c.Turns, l.buildTurn(vars))
+		unsent = append(unsent, vars.unsent)
 		hasChecks = hasChecks || len(turn.checks) > 0
 	}
 	if !hasChecks && !spec.broken {
@@ -95,12 +98,15 @@ func (l *loader) addCase(spec caseSpec) {
 	for _, turn := range append(spec.turns, spec.turnSpec) {
 		l.refuseMisplacedAssertions(turn.vars, used)
 	}
+	for _, vars := range unsent {
+		l.refuseUnsentQuestion(vars, used)
+	}
 	l.suite.Cases = append(l.suite.Cases, c)
 }
 
 // buildTurn combines the levels that apply to a turn: defaultTest first, and the turn's own last.
-func (l *loader) buildTurn(at Position, levels []turnSpec, used map[string]bool) Turn {
-	vars := &scope{loader: l, at: at, levels: levels, used: used}
+func (l *loader) buildTurn(vars *scope) Turn {
+	at, levels := vars.at, vars.levels
 	turn := Turn{Message: vars.message(), tools: levels[0].tools}
 	for i, level := range levels {
 		turn.Attachments = append(turn.Attachments, level.attachments...)

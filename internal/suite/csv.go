@@ -153,17 +153,21 @@ func (l *loader) readCell(cell string, at Position) checkSpec {
 		return checkSpec{broken: true}
 	}
 
-	ok := true
+	if slices.ContainsFunc(strings.Split(value, "\n")[1:], func(line string) bool { return isAssertionCell(strings.TrimSpace(line)) }) {
+		l.faultf(at, "the cell has more than one assertion; give each a column of its own, such as __expected1 and __expected2")
+		return checkSpec{broken: true}
+	}
+
 	switch _, isFile := l.fileReference(value); {
 	case value == "":
-	case isFile:
-		spec.Value, ok = l.resolveFile(value, at, true)
-	case assertion.TakesList(spec.Type):
+	case assertion.TakesList(spec.Type) && (!isFile || strings.Contains(value, ",")):
 		// Splitting comes before the variables are filled in, so that a comma in one is only text.
 		spec.Value = assertion.SplitList(value)
 	default:
 		spec.Value = value
 	}
+	var ok bool
+	spec.Value, ok = l.resolveValue(spec.Type, spec.Value, at)
 	if !ok {
 		return checkSpec{broken: true}
 	}

@@ -115,6 +115,12 @@ tests:
 	}
 }
 
+func TestAListItemCanBeAFile(t *testing.T) {
+	expectOutline(t, load(t, "s.yaml", "- {vars: {a: b}, assert: [{type: not-contains-any, value: [x, 'file://word.txt']}]}\n- file://t.csv",
+		"word.txt", "?\n", "t.csv", "q,__expected\nc,\"not-contains-any: file://word.txt, x\""),
+		`1/1 "b" [not-contains-any the answer contains "?"]`, `1/1 "c" [not-contains-any the answer contains "?"]`)
+}
+
 func TestCSVCells(t *testing.T) {
 	expectOutline(t, load(t, "suite.csv", `message,note,__expected,__expected2
 a,,Paris,Note: capital
@@ -291,6 +297,11 @@ func TestFilesThatCannotBeASuite(t *testing.T) {
 		{"s.csv:2: the limit is 400000", []string{"s.csv", "q\n" + strings.Repeat(",", MaxSeparators+1)}},
 		{"s.json:1: more than 10000 cases", []string{"s.json", "[" + strings.Repeat("1,", MaxCases) + "1]"}},
 		{`s.csv:2: nothing uses the variable "exptected2"`, []string{"s.csv", "message,topic,__expected,exptected2\na,cost,b,contains: c\n"}},
+		{`s.yaml:2: nothing uses the variable "a"`, []string{"s.yaml", "prompts: [prompt.txt]\ntests: [{vars: {a: b}, assert: [{type: is-json}]}]"}},
+		{`q.csv:2: nothing uses the variable "mesage"`, []string{"s.yaml", "defaultTest: {vars: {message: hi}}\ntests: file://q.csv", "q.csv", "mesage,__expected\na,b"}},
+		{`s.yaml:1: nothing uses the variable "mesage"`, []string{"s.yaml", "[{vars: {message: hi}, turns: [{vars: {mesage: a}, assert: [{type: is-json}]}]}]"}},
+		{`s.yaml:1: cannot read "gone.txt"`, []string{"s.yaml", "[{vars: {a: b}, assert: [{type: not-contains-any, value: [a, 'file://gone.txt']}]}]"}},
+		{"s.csv:2: more than one assertion", []string{"s.csv", "q,__expected\na,\"not-contains: b\nnot-contains: c\""}},
 		{"s.csv:10002: more than 10000 cases", []string{"s.csv", "q,__expected\n" + strings.Repeat("a,b\n", MaxCases+5)}},
 		{"s.yaml: the limit is 100000", []string{"s.yaml", "defaultTest: {repeat: 100}\ntests:\n" + strings.Repeat(oneCase, 1001)}},
 		{"b.yaml: more than 1000 files", []string{"a.yaml", strings.Repeat("- file://b.yaml\n", 100), "b.yaml", strings.Repeat("- file://c.yaml\n", 100), "c.yaml", oneCase}},

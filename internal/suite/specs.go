@@ -116,11 +116,26 @@ func (l *loader) readCheck(field document.Field) checkSpec {
 			threshold.MustBe("a number")
 		}
 	}
-	value, ok := l.resolveFile(field.Get("value").Value, positionOf(field.Get("value")), true)
+	value, ok := l.resolveValue(spec.Type, field.Get("value").Value, positionOf(field.Get("value")))
 	if spec.Value = value; !ok || len(l.faults) > faultsBefore {
 		return broken
 	}
 	return l.newCheckSpec(spec, positionOf(field))
+}
+
+// resolveValue reads the files that the value of an assertion names: as a whole, or as items of a list.
+func (l *loader) resolveValue(assertionType string, value any, at Position) (_ any, ok bool) {
+	items, isList := value.([]any)
+	if !isList || !assertion.TakesList(assertionType) {
+		return l.resolveFile(value, at, true)
+	}
+	items, ok = slices.Clone(items), true // A YAML alias may share the list.
+	for i, item := range items {
+		var wasRead bool
+		items[i], wasRead = l.resolveFile(item, at, false)
+		ok = ok && wasRead
+	}
+	return items, ok
 }
 
 func (l *loader) readAttachment(name string, at Position) string {

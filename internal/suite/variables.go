@@ -29,12 +29,19 @@ type scope struct {
 	levels []turnSpec
 	// used gathers the names that the case refers to.
 	used map[string]bool
+	// ownLookups counts the uses of the last level's variables.
+	ownLookups int
+	// unsent has the last level's variables, if none of them is in the message.
+	unsent map[string]variable
 }
 
 func (s *scope) lookup(name string) (value any, defined bool) {
 	s.used[name] = true
-	for _, level := range slices.Backward(s.levels) {
+	for i, level := range slices.Backward(s.levels) {
 		if found, ok := level.vars[name]; ok {
+			if i == len(s.levels)-1 {
+				s.ownLookups++
+			}
 			return found.value, true
 		}
 	}
@@ -59,6 +66,9 @@ func (s *scope) message() string {
 	message := asText(value)
 	if ok && rules.CleanText(message) == "" {
 		s.faultf(s.at, "the message is empty")
+	}
+	if ok && s.ownLookups == 0 {
+		s.unsent = s.levels[len(s.levels)-1].vars
 	}
 	return message
 }
@@ -156,6 +166,18 @@ func (l *loader) refuseMisplacedAssertions(vars map[string]variable, used map[st
 	for _, name := range slices.Sorted(maps.Keys(vars)) {
 		if value := vars[name].value; !used[name] && value != "" && (assertionLike.MatchString(name) || isAssertionCell(value)) {
 			l.faultf(vars[name].at, "nothing uses the variable %s; an assertion belongs under assert, or in the column __expected", document.Quote(name))
+			used[name] = true // One fault is enough.
+		}
+	}
+}
+
+// refuseUnsentQuestion catches a misspelt variable or template, under which a turn would send the
+// default message in place of its own.
+func (l *loader) refuseUnsentQuestion(vars map[string]variable, used map[string]bool) {
+	for _, name := range slices.Sorted(maps.Keys(vars)) {
+		if !used[name] && vars[name].value != "" {
+			l.faultf(vars[name].at, "nothing uses the variable %s, and the message has no variable of this turn; "+
+				"correct its name, or the template under prompts", document.Quote(name))
 		}
 	}
 }

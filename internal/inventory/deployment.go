@@ -2,8 +2,6 @@ package inventory
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -99,37 +97,4 @@ func readEach[T any](ctx context.Context, keys []string, limit int, read func(co
 // HasAgent reports whether the agent is the team's orchestrator or one of its members.
 func (d Deployment) HasAgent(id string) bool {
 	return slices.ContainsFunc(d.Agents, func(agent envaiclient.Agent) bool { return strings.EqualFold(agent.ID, id) })
-}
-
-// Fingerprint is a hash of all that a model can see of the deployment. It leaves out ids, times,
-// and orders that the server does not keep. It is stored in state, so a change to what it covers
-// makes every evaluation run again.
-func (d Deployment) Fingerprint() string {
-	hash := sha256.New()
-	add := func(fields ...any) { _ = json.NewEncoder(hash).Encode(fields) } // these types always encode
-	sorted := func(names []string) []string { return slices.Sorted(slices.Values(names)) }
-
-	add("team", d.Team.Name, d.Team.Description)
-	for _, member := range d.Team.Members {
-		add("member", member.Role)
-	}
-	for _, a := range d.Agents {
-		add("agent", a.Name, a.Mode, a.SystemPrompt, a.Description, a.Model, sorted(a.ToolsEnabled), sorted(a.ExternalToolsEnabled),
-			withSortedKeys(a.Permissions), withSortedKeys(a.Config), a.CanWriteKnowledge, a.CanWriteSkills)
-	}
-	for _, tool := range d.Tools {
-		add("tool", tool.Name, tool.Description, withSortedKeys(tool.Parameters), tool.TimeoutSeconds)
-	}
-	for _, skill := range d.Skills {
-		add("skill", skill.Name, skill.Description, skill.Content)
-	}
-	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
-}
-
-// withSortedKeys returns a value that encodes the same for any order of the keys.
-func withSortedKeys(raw json.RawMessage) any {
-	if value, err := rules.DecodeJSON(raw); err == nil {
-		return value
-	}
-	return string(raw)
 }

@@ -18,6 +18,8 @@ const (
 type stateKeys struct {
 	inState sync.Map // set of keys
 	deleted sync.Map // set of keys
+	// writtenUntil has the time.Time at which this run's last write ended, by key and by new name.
+	writtenUntil sync.Map
 
 	untilInState, untilNameFree SharedDeadline
 }
@@ -37,6 +39,24 @@ func (s *stateKeys) isInState(key string) bool {
 func (s *stateKeys) DeletedHere(key string) bool {
 	_, ok := s.deleted.Load(key)
 	return ok
+}
+
+// noteWrite records that this run is writing the object with these keys or names, until end is called.
+func (s *stateKeys) noteWrite(keysAndNames ...string) (end func()) {
+	setEnd := func(at time.Time) {
+		for _, key := range keysAndNames {
+			s.writtenUntil.Store(key, at)
+		}
+	}
+	setEnd(time.Now().AddDate(1, 0, 0))
+	return func() { setEnd(time.Now()) }
+}
+
+// writtenSince reports whether this run was writing the object with this key or name at any time after since.
+func (s *stateKeys) writtenSince(since time.Time, keyOrName string) bool {
+	stored, _ := s.writtenUntil.Load(keyOrName)
+	until, _ := stored.(time.Time)
+	return until.After(since)
 }
 
 // SharedDeadline is one deadline for many callers, so that a thousand waits take no more time than

@@ -116,6 +116,7 @@ func (c *Collection[T]) send(ctx context.Context, key string, write Write[T], fi
 	if err != nil {
 		return none, err
 	}
+	defer c.noteWrite(key, write.Name)()
 
 	object, err := write.Send(ctx)
 	switch {
@@ -154,6 +155,7 @@ func (c *Collection[T]) Delete(ctx context.Context, key string, send func(contex
 		return false, err
 	}
 
+	defer c.noteWrite(key)()
 	c.deleted.Store(key, true) // set first, because others may see the deletion before the reply comes
 	err = send(ctx)
 	switch {

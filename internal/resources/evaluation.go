@@ -22,7 +22,7 @@ import (
 var _ resource.ResourceWithModifyPlan = evaluationResource{}
 
 // evaluationResource records whether a team passed a suite, and exactly what was tested. It
-// has no object on the server, so it has nothing to refresh, import or delete.
+// has no object on the server, so it has nothing to import or delete.
 type evaluationResource struct{ engine *lifecycle.Engine }
 
 type evaluationModel struct {
@@ -123,7 +123,7 @@ func (evaluationResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 			"cost_usd":  schema.Float64Attribute{MarkdownDescription: "What the turns of the last run cost. Null if the server does not know.", Computed: true},
 			"deployment_hash": schema.StringAttribute{
 				MarkdownDescription: "A hash of the team, its agents, their tools and the project's skills as they were tested. " +
-					"Null if they changed during the run.",
+					"Null if the apply changed them during the run.",
 				Computed: true,
 			},
 		},
@@ -131,9 +131,6 @@ func (evaluationResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 }
 
 var defaultTurnTimeout = fmt.Sprintf("%.0fm", suite.DefaultTimeout.Minutes())
-
-// Read keeps the state as it is. It says what was tested, and the plan compares that with the server.
-func (evaluationResource) Read(context.Context, resource.ReadRequest, *resource.ReadResponse) {}
 
 func (evaluationResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
 

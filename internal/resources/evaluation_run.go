@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -13,6 +14,7 @@ import (
 
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/suite"
 )
@@ -23,7 +25,7 @@ func (r evaluationResource) Create(ctx context.Context, req resource.CreateReque
 	var config, planned evaluationModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
 	if resp.Diagnostics.Append(req.Plan.Get(ctx, &planned)...); !resp.Diagnostics.HasError() {
-		r.evaluate(ctx, &config, &planned, nil, &resp.Diagnostics)
+		r.evaluate(ctx, &config, &planned, nil, resp.Private, &resp.Diagnostics)
 		resp.Diagnostics.Append(resp.State.Set(ctx, &planned)...)
 	}
 }
@@ -34,13 +36,13 @@ func (r evaluationResource) Update(ctx context.Context, req resource.UpdateReque
 	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
 	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
 	if resp.Diagnostics.Append(req.Plan.Get(ctx, &planned)...); !resp.Diagnostics.HasError() {
-		r.evaluate(ctx, &config, &planned, &prior, &resp.Diagnostics)
+		r.evaluate(ctx, &config, &planned, &prior, resp.Private, &resp.Diagnostics)
 		resp.Diagnostics.Append(resp.State.Set(ctx, &planned)...)
 	}
 }
 
 // evaluate runs the suite, unless only settings have changed, and fills in every unknown of planned.
-func (r evaluationResource) evaluate(ctx context.Context, config, planned, prior *evaluationModel, diags *diag.Diagnostics) {
+func (r evaluationResource) evaluate(ctx context.Context, config, planned, prior *evaluationModel, private lifecycle.PrivateState, diags *diag.Diagnostics) {
 	planned.evaluationResult = evaluationResult{Passed: types.BoolValue(false)}
 	options := planned.options()
 	options.JUnitFile, options.MarkdownFile = config.JUnitFile.ValueString(), config.MarkdownFile.ValueString() // see keepMovedPaths
@@ -50,14 +52,19 @@ func (r evaluationResource) evaluate(ctx context.Context, config, planned, prior
 	}
 	s, sessionErr := r.sessionForRun(ctx, planned)
 	var deployment inventory.Deployment
+	start := time.Now()
 	if err = errors.Join(err, sessionErr); err == nil {
 		// A pass is valid only for the deployment as it was before the first turn.
 		deployment, err = s.Inventory.FetchDeployment(ctx, planned.TeamID.ValueString())
+	}
+	if err == nil && prior != nil {
+		err = checkUnchangedSincePlan(s, lifecycle.LoadPrivate[inventory.Snapshot](ctx, private, snapshotKey, diags), deployment)
 	}
 	if err != nil {
 		session.Report(diags, "Cannot run the suite", cases.ReportRefusal(options, err))
 		return
 	}
+	lifecycle.SavePrivate(ctx, private, snapshotKey, deployment.Snapshot(), diags)
 
 	changes := newEvaluationScope(planned, deployment).plannedChanges(r.engine.Plan())
 	if reasonToRun(planned, prior, deployment, changes) == "" {
@@ -69,19 +76,25 @@ func (r evaluationResource) evaluate(ctx context.Context, config, planned, prior
 	if diags.HasError() {
 		return
 	}
-	planned.Passed = types.BoolValue(true)
 
-	switch after, err := s.Inventory.FetchDeployment(ctx, planned.TeamID.ValueString()); {
-	case err != nil:
-		planned.Passed = types.BoolValue(false)
-		session.Report(diags, "Cannot confirm that the team stayed the same while the suite ran", err)
-	case after.Fingerprint() != deployment.Fingerprint():
-		diags.AddWarning("The deployment changed while the suite ran",
-			"The team, its agents, their tools or the project's skills changed during the run, so the next plan runs the suite again. "+
-				"If this apply made the change, add that resource to the evaluation's depends_on.")
-	default:
-		planned.DeploymentHash = types.StringValue(deployment.Fingerprint())
+	after, err := s.Inventory.FetchDeployment(ctx, planned.TeamID.ValueString())
+	if err != nil {
+		err = fmt.Errorf("cannot confirm that the team stayed the same while the suite ran: %w", err)
+	} else if changed := changedDuringRun(s, deployment, after, start); len(changed) > 0 {
+		err = fmt.Errorf("%s changed while the suite ran, and this apply did not do that. Apply again", listObjects(changed))
 	}
+	if err != nil {
+		session.Report(diags, "The pass does not count", cases.ReportRefusal(options, err))
+		return
+	}
+	planned.Passed = types.BoolValue(true)
+	if after.Fingerprint() == deployment.Fingerprint() {
+		planned.DeploymentHash = types.StringValue(deployment.Fingerprint())
+		return
+	}
+	diags.AddWarning("The deployment changed while the suite ran",
+		"The team, its agents, their tools or the project's skills changed during the run, so the next plan runs the suite again. "+
+			"If this apply made the change, add that resource to the evaluation's depends_on.")
 }
 
 // sessionForRun returns the session of the evaluation's project, and makes project_id known.

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-envai/internal/acctest"
 	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
 	"terraform-provider-envai/internal/sandbox"
 )
 
@@ -189,6 +190,42 @@ func TestAccEvaluationDoesNotVouchForALaterSkill(t *testing.T) {
 		site.Apply().Expect(t, 0, "have changed since the suite passed")
 		site.Must("plan", "-detailed-exitcode")
 		site.wantTurns(1)
+	})
+}
+
+// Otherwise a prompt that fails could be released, because somebody had mended it by hand where it was tested.
+func TestAccEvaluationDoesNotPassOnAnOutsideEdit(t *testing.T) {
+	t.Parallel()
+	acctest.EachCLI(t, sandbox.Options{}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
+		site := newEvaluationSite(t, env, cli, "examples/smoke-test")
+		site.Write("release.tf", releaseAfterEvaluation)
+		site.Apply()
+		planner := require.OK(env.API.ListTeams(t.Context()))(t)[0].OrchestratorID
+		mendByHand := func() {
+			if _, err := env.API.UpdateAgent(t.Context(), planner, envaiclient.AgentFields{SystemPrompt: new("Ask the analyst, always.")}); err != nil {
+				t.Error(err)
+			}
+		}
+		site.edit("prompts/planner.md", "Ask the analyst", "Guess")
+		site.applyFails("did not pass")
+		site.wantTurns(2)
+
+		site.Must("plan", "-out=plan")
+		mendByHand()
+		site.Run("apply", "plan").Expect(t, 1, `agent "planner"`, "after this plan")
+		site.Run("apply", "-auto-approve", "-refresh=false").Expect(t, 1, `agent "planner"`, "after this plan")
+		site.wantTurns(0)
+
+		// This apply writes the prompt again, and the edit lands while the suite runs.
+		env.Sandbox.Inject(sandbox.Fault{Method: "POST", Path: "/workspaces/*/chats", Times: 1, Hook: func(sandbox.Request) { mendByHand() }})
+		site.applyFails("changed while the suite ran", `agent "planner"`)
+		if released := site.Must("state", "show", "terraform_data.release").Stdout; strings.Contains(released, "Guess") {
+			t.Errorf("the prompt that fails was released:\n%s", released)
+		}
+
+		site.edit("prompts/planner.md", "Guess", "Ask the analyst")
+		site.Apply()
+		site.Must("plan", "-detailed-exitcode")
 	})
 }
 

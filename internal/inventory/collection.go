@@ -140,26 +140,34 @@ func (c *Collection[T]) fetch(ctx context.Context, key string) (T, error) {
 
 // All returns every object, from the cache if possible, sorted by name and then by key. Revoked API
 // keys are included.
-func (c *Collection[T]) All(ctx context.Context) ([]T, error) { return c.allSince(ctx, 0) }
+func (c *Collection[T]) All(ctx context.Context) ([]T, error) { return c.allSince(ctx, 0, nil) }
 
 // FetchAll is like All, but always reads a new list from the server.
 func (c *Collection[T]) FetchAll(ctx context.Context) ([]T, error) {
-	return c.allSince(ctx, c.nextSequence())
+	return c.allSince(ctx, c.nextSequence(), nil)
 }
 
-func (c *Collection[T]) allSince(ctx context.Context, since sequence) ([]T, error) {
+// Matching is like All, but copies and sorts only the objects that match. The function must not use
+// the collection.
+func (c *Collection[T]) Matching(ctx context.Context, matches func(T) bool) ([]T, error) {
+	return c.allSince(ctx, 0, matches)
+}
+
+func (c *Collection[T]) allSince(ctx context.Context, since sequence, matches func(T) bool) ([]T, error) {
 	if err := c.ensureListed(ctx, since); err != nil {
 		return nil, err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	objects := make([]T, 0, len(c.entries))
-	for _, key := range slices.Sorted(maps.Keys(c.entries)) {
-		if known := c.entries[key]; !known.absent {
+	objects := []T{}
+	for _, known := range c.entries {
+		if !known.absent && (matches == nil || matches(known.object)) {
 			objects = append(objects, known.object)
 		}
 	}
-	slices.SortStableFunc(objects, func(a, b T) int { return strings.Compare(c.name(a), c.name(b)) })
+	slices.SortFunc(objects, func(a, b T) int {
+		return cmp.Or(strings.Compare(c.name(a), c.name(b)), strings.Compare(c.key(a), c.key(b)))
+	})
 	return objects, nil
 }
 

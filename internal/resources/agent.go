@@ -57,7 +57,11 @@ func (agentKind) Update(ctx context.Context, s *session.Session, write lifecycle
 			return envaiclient.Agent{}, err
 		}
 	}
-	return s.Client.UpdateAgent(ctx, id, fields)
+	agent, err := s.Client.UpdateAgent(ctx, id, fields)
+	if fields.Mode != nil {
+		err = explainRefusedMode(ctx, s, id, err)
+	}
+	return agent, err
 }
 
 func (agentKind) Prefetch(ctx context.Context, s *session.Session, agent *models.Agent) {
@@ -69,6 +73,7 @@ func (agentKind) Prefetch(ctx context.Context, s *session.Session, agent *models
 func (agentKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
 	checkModelInCatalog(ctx, s, change)
 	checkClientTools(ctx, s, change)
+	change.Forecast(func() { warnOfModeChange(ctx, s, change) })
 }
 
 func agentSchema() schema.Schema {
@@ -132,25 +137,4 @@ func (agentKind) Delete(ctx context.Context, s *session.Session, agent *models.A
 		teams, _ := s.Inventory.Teams.FetchAll(ctx)
 		return describeTeamsOf(id, teams)
 	})
-}
-
-func (agentKind) RemainingReferrers(ctx context.Context, s *session.Session, plan *lifecycle.Plan, agent *models.Agent) []string {
-	teams, _ := s.Inventory.Teams.All(ctx) // If this fails, the apply reports the problem.
-	teams = slices.DeleteFunc(teams, func(team envaiclient.Team) bool { return lifecycle.IsDestroyed[models.Team](plan, team.ID) })
-	return describeTeamsOf(agent.ID.ValueString(), teams)
-}
-
-func describeTeamsOf(agentID string, teams []envaiclient.Team) (found []string) {
-	for _, team := range teams {
-		if team.OrchestratorID == agentID {
-			found = append(found, describe("team", team.Name, team.ID)+", as its orchestrator")
-		} else if hasMember(team.Members, agentID) {
-			found = append(found, describe("team", team.Name, team.ID)+", as a member")
-		}
-	}
-	return found
-}
-
-func hasMember(members []envaiclient.TeamMember, agentID string) bool {
-	return slices.ContainsFunc(members, func(member envaiclient.TeamMember) bool { return member.AgentID == agentID })
 }

@@ -11,7 +11,7 @@ import (
 
 const removeReferencesAdvice = "Remove those references first. Terraform destroys a removed object before it updates " +
 	"those that refer to it, so either take two applies, or first apply `lifecycle { create_before_destroy = true }` " +
-	"on this resource, which reverses that order."
+	"on this resource, which reverses that order. What Terraform does not manage must be changed by hand."
 
 func isDeleteBlocked(err error) bool {
 	return envaiclient.IsValidation(err) || envaiclient.IsConflict(err)

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/resources/lifecycle"
@@ -79,25 +81,30 @@ func (teamKind) CheckPlan(ctx context.Context, s *session.Session, change *lifec
 	}
 }
 
-// rejectChangeOfRole stops a plan that changes an agent's mode as it becomes, or
-// stops being, its team's orchestrator. Terraform updates the agent before the
-// team, and a server may refuse a new mode while the agent has its old role.
+// rejectChangeOfRole stops a plan that changes an agent's mode as it leaves its role in the team.
+// Terraform may update the agent before the team, and a server may refuse a new mode while the
+// agent has its old role.
 func rejectChangeOfRole(ctx context.Context, change *lifecycle.Change[models.Team]) {
-	if change.Prior == nil || !change.Writes("orchestrator_id") {
+	if change.Prior == nil {
 		return
 	}
-	team, at := change.Planned.Name.Clean(), path.Root("orchestrator_id")
-	next := change.Planned.OrchestratorID.ValueString()
-	if _, changing := plannedMode(change.Plan, next); changing && hasMember(change.Prior.MemberList(), next) {
-		change.Diagnostics.AddAttributeError(at, fmt.Sprintf("A member of team %q cannot become its orchestrator in one apply", team),
-			"A server may refuse to change the mode of an agent that is in a team. Take two applies. "+
-				"In the first, only remove the agent from members. In the second, change its mode and make it the orchestrator.")
+	// The team may no longer refer to the agent, so Terraform may plan that one later.
+	changesMode := func(agentID string) bool {
+		lifecycle.AwaitOperationOn[models.Agent](ctx, change.Plan, agentID)
+		_, changing := plannedMode(change.Plan, agentID)
+		return changing
 	}
-	// The team no longer refers to its old orchestrator, so Terraform may plan that one later.
-	previous := change.Prior.OrchestratorID.ValueString()
-	lifecycle.AwaitOperationOn[models.Agent](ctx, change.Plan, previous)
-	if _, changing := plannedMode(change.Plan, previous); changing {
-		change.Diagnostics.AddAttributeError(at, fmt.Sprintf("The orchestrator of team %q cannot become a subagent in one apply", team),
+	team, members := change.Planned.Name.Clean(), change.Planned.MemberList()
+	leavesAndChangesMode := func(member envaiclient.TeamMember) bool {
+		return !hasMember(members, member.AgentID) && changesMode(member.AgentID)
+	}
+	if change.Writes("members") && slices.ContainsFunc(change.Prior.MemberList(), leavesAndChangesMode) {
+		change.Diagnostics.AddAttributeError(path.Root("members"), fmt.Sprintf("A member of team %q cannot leave and change its mode in one apply", team),
+			"A server may refuse to change the mode of an agent that is in a team. Take two applies. "+
+				"In the first, only remove the agent from members. In the second, change its mode and make it an orchestrator.")
+	}
+	if change.Writes("orchestrator_id") && changesMode(change.Prior.OrchestratorID.ValueString()) {
+		change.Diagnostics.AddAttributeError(path.Root("orchestrator_id"), fmt.Sprintf("The orchestrator of team %q cannot become a subagent in one apply", team),
 			"A server may refuse to change the mode of an agent that leads a team. Take two applies. "+
 				"In the first, only give the team its new orchestrator. In the second, change the old one's mode.")
 	}

@@ -3,7 +3,6 @@ package resources
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -84,19 +83,4 @@ func (toolKind) Delete(ctx context.Context, s *session.Session, tool *models.Too
 		agents, _ := s.Inventory.Agents.FetchAll(ctx)
 		return describeAgentsUsing(name, agents)
 	})
-}
-
-func (toolKind) RemainingReferrers(ctx context.Context, s *session.Session, plan *lifecycle.Plan, tool *models.Tool) []string {
-	agents, _ := s.Inventory.Agents.All(ctx) // If this fails, the apply reports the problem.
-	agents = slices.DeleteFunc(agents, func(agent envaiclient.Agent) bool { return lifecycle.IsDestroyed[models.Agent](plan, agent.ID) })
-	return describeAgentsUsing(tool.Name.ValueString(), agents)
-}
-
-func describeAgentsUsing(toolName string, agents []envaiclient.Agent) (found []string) {
-	for _, agent := range agents {
-		if slices.Contains(agent.ExternalToolsEnabled, toolName) {
-			found = append(found, describe("agent", agent.Name, agent.ID))
-		}
-	}
-	return found
 }

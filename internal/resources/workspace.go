@@ -82,7 +82,7 @@ func workspaceSchema() schema.Schema {
 			"A destroy fails while the workspace holds anything that Terraform does not delete first. " +
 			"To delete that too, set `force_destroy`, or set the environment variable `" + forceDestroyVariable + "` to the workspace's id for one run. " +
 			"The variable takes several ids, separated by commas, and works after the block is removed or replaced. " +
-			"The server also refuses the delete while a turn runs or a cron is active. The plan warns of chats and crons that will block it.",
+			"The server also refuses the delete while a turn runs or a cron is active. The plan warns of chats, crons and memory that will block it.",
 		Attributes: map[string]schema.Attribute{
 			"id":       idAttribute(descriptions.WorkspaceID),
 			"name":     nameAttribute(descriptions.WorkspaceName),

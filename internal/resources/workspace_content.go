@@ -40,8 +40,8 @@ func forceDestroyAdvice(workspaceID string) string {
 		"While the block still describes this workspace, you can instead set force_destroy = true and apply that first. " + forgetAdvice
 }
 
-// CheckDelete warns of the crons and chats that will block the delete. It leaves
-// files to BeforeDelete, because a plan cannot tell which of them will be gone by then.
+// CheckDelete warns of the crons, chats and memory that will block the delete. It leaves
+// other files to BeforeDelete, because a plan cannot tell which of them will be gone by then.
 func (workspaceKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[workspaceModel]) {
 	if isOlderAPI(ctx, s) {
 		return
@@ -50,8 +50,25 @@ func (workspaceKind) CheckDelete(ctx context.Context, s *session.Session, change
 	warnDeleteBlocked(change.Diagnostics, label, activeCrons(ctx, s, id, ""), cronAdvice(id))
 	if !mayDiscardContent(change.Prior) {
 		chats, _ := s.Inventory.Chats(id).All(ctx)
-		warnDeleteBlocked(change.Diagnostics, label, describeChats(ctx, s, survivingChats(ctx, change.Plan, chats)), forceDestroyAdvice(id))
+		blockers := describeChats(ctx, s, survivingChats(ctx, change.Plan, chats))
+		if memorySurvives(ctx, s, change.Plan, id) {
+			blockers = append(blockers, "what agents wrote to "+rules.MemoryPath)
+		}
+		warnDeleteBlocked(change.Diagnostics, label, blockers, forceDestroyAdvice(id))
 	}
+}
+
+// memorySurvives reports whether the workspace has a memory that the plan does not delete.
+func memorySurvives(ctx context.Context, s *session.Session, plan *lifecycle.Plan, workspaceID string) bool {
+	memory, err := s.Client.GetFile(ctx, workspaceID, rules.MemoryPath)
+	if err != nil || isBlankMemory(memory.Content) {
+		return false
+	}
+	planned, _ := lifecycle.AwaitOperationOn[workspaceFileModel](ctx, plan, workspaceID+":"+rules.MemoryPath)
+	if file := planned.Prior; file != nil && file.isInitial() && textFingerprint(memory.Content) != file.WrittenSHA256.ValueString() {
+		return true
+	}
+	return !planned.Operation.Destroys()
 }
 
 // BeforeDelete refuses to delete a workspace that is not empty, unless the user has allowed

@@ -107,6 +107,8 @@ func (r *managed[M, O]) rejectNameClash(ctx context.Context, s *session.Session,
 				"If you renamed its block or its key, add a `moved` block from the old address to the new.")
 	case change.isSecondHalfOfReplacement:
 		return r.rejectReplacingInUse(ctx, s, change, holder, replaceInUseAdvice)
+	case planned.Operation == Delete && change.operation() == Update:
+		return r.rejectReplacingInUse(ctx, s, change, holder, "Take two applies: remove the old one in the first, and rename this one in the second.")
 	case planned.Operation == Delete:
 		return r.rejectReplacingInUse(ctx, s, change, holder,
 			"If you renamed its block or its key, add a `moved` block from the old address to the new. "+replaceInUseAdvice)
@@ -155,8 +157,8 @@ func (r *managed[M, O]) rejectReplacingInUse(ctx context.Context, s *session.Ses
 		return len(referrers) == 0
 	})
 	if len(referrers) > 0 {
-		change.Diagnostics.AddAttributeError(path.Root(r.description.Name), "Cannot delete and create "+r.label(old)+" in one apply",
-			"The new one needs the name, and the old one is still used by:\n  "+plaintext.Diagnostic(strings.Join(referrers, "\n  "))+"\n\n"+advice)
+		change.Diagnostics.AddAttributeError(path.Root(r.description.Name), "Cannot delete "+r.label(old)+" and reuse its name in one apply",
+			"Another one needs the name, and the old one is still used by:\n  "+plaintext.Diagnostic(strings.Join(referrers, "\n  "))+"\n\n"+advice)
 	}
 	return len(referrers) > 0
 }

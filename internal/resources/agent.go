@@ -97,7 +97,7 @@ func agentSchema() schema.Schema {
 			"description":            optionalText(descriptions.AgentDescription, rules.MaxDescriptionLength),
 			"model":                  optionalText(descriptions.AgentModel, rules.MaxNameLength),
 			"tools_enabled":          toolNamesAttribute(descriptions.AgentTools),
-			"external_tools_enabled": toolNamesAttribute(descriptions.AgentExternalTools + " The plan warns if no tool has one of these names."),
+			"external_tools_enabled": toolNamesAttribute(descriptions.AgentExternalTools + " A plan that changes the list warns if no tool has one of its names."),
 			"permissions":            optionalJSON(descriptions.AgentPermissions, rules.JSONObject),
 			"config":                 optionalJSON(descriptions.AgentConfig+" It must not contain `max_tokens` at any depth.", rules.AgentConfig),
 			"can_write_knowledge":    flagAttribute(descriptions.AgentCanWriteKnowledge+" The default is false.", false),
@@ -131,8 +131,11 @@ func (agentKind) WithoutSideEffects(s *session.Session, agent models.Agent) mode
 
 func (agentKind) Delete(ctx context.Context, s *session.Session, agent *models.Agent) error {
 	id := agent.ID.ValueString()
+	isInTeam := len(teamsUsing(ctx, s, id)) > 0
 	err := s.Client.DeleteAgent(ctx, id)
-	s.Inventory.Teams.Expire() // the server may have dropped it from its teams
+	if isInTeam {
+		s.Inventory.Teams.Expire() // the server may have dropped it from its teams
+	}
 	return explainBlockedDelete(err, removeReferencesAdvice, func() []string {
 		teams, _ := s.Inventory.Teams.FetchAll(ctx)
 		return describeTeamsOf(id, teams)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/models"
 	"terraform-provider-envai/internal/plaintext"
@@ -39,52 +41,27 @@ func (toolKind) RemainingReferrers(ctx context.Context, s *session.Session, plan
 	return describeAgentsUsing(name, slices.DeleteFunc(agentsUsing(ctx, s, name), isDestroyed))
 }
 
-// CheckDelete names the teams that would lose the agent without the plan showing it.
-func (agentKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
-	id := change.Prior.ID.ValueString()
-	refers := func(team *models.Team) bool {
-		return team.OrchestratorID.ValueString() == id || hasMember(team.MemberList(), id)
+// BeforeDelete names the teams that lose the agent. The plan cannot: Terraform plans a team only
+// after the agents that it had, so a managed team looks like anybody's until then.
+func (agentKind) BeforeDelete(ctx context.Context, s *session.Session, deletion lifecycle.Deletion[models.Agent, envaiclient.Agent]) error {
+	agent := deletion.Current
+	warnStillUsed(deletion.Diagnostics, fmt.Sprintf("agent %q", agent.Name), describeTeamsOf(agent.ID, teamsUsing(ctx, s, agent.ID)))
+	return nil
+}
+
+// BeforeDelete names the agents that lose the tool.
+func (toolKind) BeforeDelete(ctx context.Context, s *session.Session, deletion lifecycle.Deletion[models.Tool, envaiclient.Tool]) error {
+	name := deletion.Current.Name
+	warnStillUsed(deletion.Diagnostics, fmt.Sprintf("tool %q", name), describeAgentsUsing(name, agentsUsing(ctx, s, name)))
+	return nil
+}
+
+func warnStillUsed(diags *diag.Diagnostics, label string, referrers []string) {
+	if len(referrers) > 0 {
+		diags.AddWarning(plaintext.Diagnostic("Deleting "+label+", which is still in use"), plaintext.Diagnostic(
+			"If the server accepts the delete, these lose it:\n"+listBlockers(referrers)+"\n\n"+
+				"Check each one that this apply does not go on to update. With create_before_destroy, Terraform updates its own first."))
 	}
-	warnStillUsed(ctx, change, fmt.Sprintf("agent %q", change.Prior.Name.Clean()), func() []string {
-		return describeTeamsOf(id, slices.DeleteFunc(teamsUsing(ctx, s, id), func(team envaiclient.Team) bool {
-			return dropsReference(change.Plan, team.ID, refers)
-		}))
-	})
-}
-
-// CheckDelete names the agents that would lose the tool without the plan showing it.
-func (toolKind) CheckDelete(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Tool]) {
-	name := change.Prior.Name.ValueString()
-	refers := func(agent *models.Agent) bool {
-		return slices.Contains(models.Strings(agent.ExternalToolsEnabled.SetValue), name)
-	}
-	warnStillUsed(ctx, change, fmt.Sprintf("tool %q", name), func() []string {
-		return describeAgentsUsing(name, slices.DeleteFunc(agentsUsing(ctx, s, name), func(agent envaiclient.Agent) bool {
-			return dropsReference(change.Plan, agent.ID, refers)
-		}))
-	})
-}
-
-// dropsReference reports whether the plan destroys an object, or updates it so that it no longer refers.
-func dropsReference[M any](plan *lifecycle.Plan, id string, refers func(*M) bool) bool {
-	planned, _ := lifecycle.OperationOn[M](plan, id)
-	return planned.Operation.Destroys() || planned.Planned != nil && !refers(planned.Planned)
-}
-
-// warnStillUsed does not stop the plan, because Terraform may plan the referrers much later.
-func warnStillUsed[M any](ctx context.Context, change *lifecycle.Change[M], label string, findReferrers func() []string) {
-	change.Forecast(func() {
-		var referrers []string
-		change.Plan.Await(ctx, func() bool {
-			referrers = findReferrers()
-			return len(referrers) == 0
-		})
-		if len(referrers) > 0 {
-			change.Diagnostics.AddWarning(plaintext.Diagnostic("This plan deletes "+label+", which is in use"), plaintext.Diagnostic(
-				"These use it, and the provider has not seen this plan change that:\n"+listBlockers(referrers)+"\n\n"+
-					"Unless the plan shows that they stop using it, they lose it, or the server refuses the delete."))
-		}
-	})
 }
 
 const changeModeAdvice = "A server may refuse to change the mode of an agent that is in a team. Take two applies. " +

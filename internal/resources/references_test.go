@@ -10,26 +10,28 @@ import (
 	"terraform-provider-envai/internal/sandbox"
 )
 
-func TestAccPlanNamesWhatStillUsesADeletedObject(t *testing.T) {
+func TestAccDeleteNamesWhatStillUsesTheObject(t *testing.T) {
 	t.Parallel()
 	env := acctest.New(t, sandbox.Options{})
 	cli := env.Terraform(t)
-	tool, lead, clerk := block("envai_tool", "search", `name = "search"`, objectSchema), agentBlock("lead", "lead", "primary"), agentBlock("clerk", "clerk", "subagent")
+	tool, lead, clerk := block("envai_tool", "search", `name = "search"`, objectSchema, createFirst), agentBlock("lead", "lead", "primary"), agentBlock("clerk", "clerk", "subagent", createFirst)
 	reader := agentBlock("reader", "reader", "subagent", `external_tools_enabled = ["search"]`)
 	team := block("envai_team", "support", `name = "support"`, "orchestrator_id = envai_agent.lead.id", "members = [{ agent_id = envai_agent.clerk.id }]")
 	cli.Write("main.tf", tool+lead+clerk+reader+team)
 	cli.Apply()
 
-	// The plan removes the references too.
-	cli.Write("main.tf", lead+strings.NewReplacer(dropClerk...).Replace(team)+agentBlock("reader", "reader", "subagent"))
-	if output := cli.Must("plan").Output; strings.Contains(output, "Warning") {
-		t.Errorf("the plan warns:\n%s", output)
+	// The apply removes the reference first.
+	cli.Write("main.tf", tool+lead+reader+strings.NewReplacer(dropClerk...).Replace(team))
+	if output := cli.Apply().Output; strings.Contains(output, "Warning") {
+		t.Errorf("the apply warns:\n%s", output)
 	}
 
+	cli.Write("main.tf", tool+lead+clerk+reader+team)
+	cli.Apply()
 	ours := require.OK(env.API.ListTeams(t.Context()))(t)[0]
 	require.OK(env.API.CreateTeam(t.Context(), envaiclient.TeamFields{Name: new("theirs"), OrchestratorID: &ours.OrchestratorID, Members: &ours.Members}))(t)
 	cli.Write("main.tf", lead+reader)
-	cli.Must("plan").Expect(t, 0, `deletes agent "clerk", which is in use`, `team "theirs"`, `deletes tool "search", which is in use`, `agent "reader"`)
+	cli.Apply().Expect(t, 0, `agent "clerk", which is still in use`, `team "theirs"`, `tool "search", which is still in use`, `agent "reader"`)
 }
 
 func TestAccChangingTheModeOfAnAgentInATeam(t *testing.T) {

@@ -41,7 +41,7 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 		// in the same way when it replaced it.
 		cleanup, cancel := envaiclient.ForCleanup(ctx)
 		defer cancel()
-		err := r.remove(cleanup, s, Deletion[M, O]{Prior: planned, Current: object})
+		err := r.remove(cleanup, s, Deletion[M, O]{Prior: planned, Current: object, Diagnostics: &resp.Diagnostics})
 		if err == nil {
 			r.reportLost(planned, lost, "It has been deleted again. Correct the configuration and apply.", &resp.Diagnostics)
 			return

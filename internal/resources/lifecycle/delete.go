@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-envai/internal/inventory"
@@ -26,7 +27,7 @@ func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, 
 	defer end()
 	defer notifyWatchers(r.engine.Plan(), PlannedOperation[M]{Operation: Delete, Prior: prior}, &resp.Diagnostics)
 
-	err := r.delete(ctx, s, prior, rec)
+	err := r.delete(ctx, s, prior, rec, &resp.Diagnostics)
 	if reason, ok := errors.AsType[LeftBehindError](err); ok {
 		resp.Diagnostics.AddWarning("Terraform has forgotten "+r.label(prior)+" without deleting it",
 			fmt.Sprintf("%s It is still on the server, with the id %q.", reason, idOf(prior)))
@@ -36,7 +37,7 @@ func (r *managed[M, O]) Delete(ctx context.Context, req resource.DeleteRequest, 
 }
 
 // delete deletes the object, unless it has changed on the server since the plan.
-func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M, rec record) error {
+func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M, rec record, diags *diag.Diagnostics) error {
 	if err := rejectChangedDefaultProject(ctx, s, rec); err != nil {
 		return err
 	}
@@ -53,7 +54,9 @@ func (r *managed[M, O]) delete(ctx context.Context, s *session.Session, prior *M
 	if err := r.rejectStalePlan(s, &rec, prior, remote, r.managedArguments(prior)); err != nil {
 		return err
 	}
-	return r.remove(ctx, s, Deletion[M, O]{Prior: prior, Current: current, Note: rec.Note, Successor: rec.Successor, CreatedFirst: r.createdBefore(prior)})
+	return r.remove(ctx, s, Deletion[M, O]{
+		Prior: prior, Current: current, Note: rec.Note, Successor: rec.Successor, CreatedFirst: r.createdBefore(prior), Diagnostics: diags,
+	})
 }
 
 // remove calls the kind's DeleteGuard, if it has one, and then sends the delete request.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"regexp"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform-provider-envai/internal/inventory"
@@ -92,6 +93,8 @@ type Deletion[M, O any] struct {
 	// CreatedFirst takes the place of Successor under create_before_destroy. It lists the objects
 	// of this kind that the apply has made so far, as Terraform does not say which is the successor.
 	CreatedFirst []*M
+	// Diagnostics takes warnings about the delete.
+	Diagnostics *diag.Diagnostics
 }
 
 // LeftBehindError lets Delete or BeforeDelete remove an object from the state, with a warning,

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"os"
@@ -176,13 +175,30 @@ func (s *Server) saveState() error {
 	s.mu.Unlock()
 	if err == nil {
 		header := encode(stateHeader{stateFormat, stateVersion, fmt.Sprintf("%x", sha256.Sum256(snapshot))})
-		err = atomicfile.WriteFile(f.path, io.MultiReader(bytes.NewReader(append(header, '\n')), bytes.NewReader(snapshot), strings.NewReader("\n")))
+		err = replaceFile(f.path, fmt.Appendf(nil, "%s\n%s\n", header, snapshot))
 	}
 	if err != nil {
 		return fmt.Errorf("the sandbox cannot save its state to %s: %w", f.path, err)
 	}
 	f.saved = changes
 	return nil
+}
+
+// replaceFile saves all of the content or none. Its temporary file has a fixed name, so that
+// the next save removes one that a kill has left, with the credentials in it.
+func replaceFile(path string, content []byte) error {
+	temporary := path + ".tmp"
+	_ = os.Remove(temporary) // If it stays, the next line reports that.
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temporary)
+	_, err = file.Write(content)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return atomicfile.ReplaceFile(temporary, path)
 }
 
 func (s *Server) closeState() {

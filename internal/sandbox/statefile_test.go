@@ -189,3 +189,14 @@ func TestEveryStoredFieldCanBeSaved(t *testing.T) {
 		}
 	}
 }
+
+func TestAKilledSaveLeavesNothingAfterTheNextStart(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "state")
+	if err := os.WriteFile(file+".tmp", []byte("half a save"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	start(t, Options{StateFile: file}).Close()
+	left, _ := filepath.Glob(file + "*")
+	equal(t, "files", strings.Join(left, " "), file+" "+file+".lock")
+}

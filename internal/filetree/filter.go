@@ -33,10 +33,15 @@ func CheckPattern(pattern string) error {
 	switch {
 	case pattern == "":
 		return errors.New("a pattern cannot be empty")
-	case slices.Contains(strings.Split(pattern, "/"), ".."):
-		return fmt.Errorf("%q leads out of the source directory; write it relative to that directory", pattern)
 	case !doublestar.ValidatePattern(pattern):
 		return fmt.Errorf("%q is not a valid pattern; close each [ and {, or put a backslash before it", pattern)
+	}
+	expanded := expandBraces(pattern)
+	switch {
+	case len(expanded) > maxAlternatives:
+		return fmt.Errorf("the braces of %q stand for more than %d patterns", pattern, maxAlternatives)
+	case slices.ContainsFunc(expanded, func(glob string) bool { return slices.Contains(strings.Split(glob, "/"), "..") }):
+		return fmt.Errorf("%q leads out of the source directory; write it relative to that directory", pattern)
 	}
 	return nil
 }
@@ -60,12 +65,12 @@ func newFilter(include, exclude []string) (filter, error) {
 // Otherwise exclude = ["drafts"] would match no file, and the drafts would be sent.
 func cleanPatterns(patterns []string) []string {
 	var cleaned []string
-	for _, written := range patterns {
+	for _, written := range expandBraces(patterns...) {
 		pattern := path.Join("/", norm.NFC.String(written))[1:]
 		if !strings.HasSuffix(written, "/") {
 			cleaned = append(cleaned, pattern)
 		}
-		if strings.HasSuffix(written, "/") || !strings.ContainsAny(path.Base(pattern), "*?[{") {
+		if strings.HasSuffix(written, "/") || !strings.ContainsAny(path.Base(pattern), "*?[") {
 			cleaned = append(cleaned, path.Join(pattern, "**/*"))
 		}
 	}

@@ -82,6 +82,10 @@ func TestPatterns(t *testing.T) {
 		{nil, []string{"drafts", "**/deep/"}, "a.md b.txt sub/c.md"},
 		{nil, []string{"*", "sub/*"}, "drafts/e.md sub/deep/d.md"},
 		{[]string{".well-known/**", "*.bak"}, nil, ".well-known/f.md a.md.bak"},
+		{[]string{"{.well-known,drafts}/**"}, nil, ".well-known/f.md drafts/e.md"},
+		{[]string{"{.env,*.{txt,bak}}"}, nil, ".env a.md.bak b.txt"},
+		{[]string{"{,a.md}", `\{b.txt,c\}`, "[{]b.txt,c[}]"}, nil, "a.md"},
+		{nil, []string{"{drafts,sub/deep}"}, "a.md b.txt sub/c.md"},
 		{[]string{"**/.*.md"}, nil, "sub/.hidden.md"},
 		{[]string{".env"}, []string{".env"}, ""},
 	} {
@@ -94,11 +98,12 @@ func TestPatterns(t *testing.T) {
 func TestUnusableSources(t *testing.T) {
 	dir := writeTree(t, map[string]string{"a.md": "text"})
 	for want, source := range map[string]Source{
-		"does not exist":         {Dir: filepath.Join(dir, "typo")},
-		`"" does not exist`:      {},
-		"is not a directory":     {Dir: filepath.Join(dir, "a.md")},
-		"is not a valid pattern": {Dir: dir, Exclude: []string{"[a"}},
-		"leads out of":           {Dir: dir, Include: []string{"../*"}},
+		"does not exist":          {Dir: filepath.Join(dir, "typo")},
+		`"" does not exist`:       {},
+		"is not a directory":      {Dir: filepath.Join(dir, "a.md")},
+		"more than 1000 patterns": {Dir: dir, Include: []string{strings.Repeat("{a,b}", 60)}},
+		"is not a valid pattern":  {Dir: dir, Exclude: []string{"[a"}},
+		"leads out of":            {Dir: dir, Include: []string{"../*"}},
 	} {
 		if _, err := Select(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -97,6 +98,28 @@ func Select(source Source) (Selection, error) {
 	s := selector{filter: filter, root: root, remoteDir: source.RemoteDir, found: Selection{Files: map[string]LocalFile{}}}
 	err = s.walk("", []string{root}, false)
 	return s.found, err
+}
+
+// Locate returns the path on disk of a name that Select gave. The disk may encode its accents otherwise.
+func Locate(dir, name string) string {
+	exists := func(part string) bool {
+		_, err := os.Lstat(filepath.Join(dir, part))
+		return err == nil
+	}
+	for part := range strings.SplitSeq(name, "/") {
+		switch decomposed := norm.NFD.String(part); {
+		case exists(part):
+		case exists(decomposed):
+			part = decomposed
+		default:
+			entries, _ := os.ReadDir(dir) // The caller reports a file that cannot be read.
+			if i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return norm.NFC.String(entry.Name()) == part }); i >= 0 {
+				part = entries[i].Name()
+			}
+		}
+		dir = filepath.Join(dir, part)
+	}
+	return dir
 }
 
 func resolveDir(dir string) (string, error) {

@@ -108,7 +108,7 @@ func (p *puller) findInDirectory(resource *tfplan.Resource, at slot) (tfconfig.S
 	if !filepath.IsLocal(at.file) {
 		return tfconfig.Source{}, errors.New("its path leads out of source_dir")
 	}
-	return tfconfig.Source{File: filepath.Join(p.config.Abs(dir), at.file)}, nil
+	return tfconfig.Source{File: filetree.Locate(p.config.Abs(dir), at.file)}, nil
 }
 
 func (p *puller) newEdit(c *change) (*edit, error) {

@@ -21,7 +21,7 @@ resource "envai_workspace_directory" "docs" {
   path         = "/"
   source_dir   = "${path.module}/docs"
 }`,
-		"docs/faq/returns é.md": "\uFEFFOne.\r\nTwo.\r\n", "docs/MEMORY.md": threeLines, "docs/both.md": threeLines, "docs/gone.md": threeLines, "docs/mine.md": threeLines,
+		"docs/faq/returns e\u0301.md": "\uFEFFOne.\r\nTwo.\r\n", "docs/MEMORY.md": threeLines, "docs/both.md": threeLines, "docs/gone.md": threeLines, "docs/mine.md": threeLines,
 	})
 	cli.Apply()
 
@@ -44,10 +44,10 @@ resource "envai_workspace_directory" "docs" {
 	cli.Env["ENVAI_API_KEY"] = key
 
 	cli.EnvaiTF("pull").Expect(t, 2,
-		`pulled: envai_workspace_directory.docs: files["faq/returns é.md"] -> docs/faq/returns é.md`,
+		`pulled: envai_workspace_directory.docs: files["faq/returns é.md"] -> docs/faq/returns `+"e\u0301.md",
 		`files["both.md"]: the file has an unapplied edit too`, `files["gone.md"]: it was deleted outside`)
 	expectEdits(t, cli, before, map[string][]string{
-		"docs/faq/returns é.md": {"Two.\r\n", "Two.\r\nThree.\r\n"},
+		"docs/faq/returns e\u0301.md": {"Two.\r\n", "Two.\r\nThree.\r\n"},
 		"docs/MEMORY.md":        {"Three.\n", "Three.\nFour.\n"},
 	})
 	expectOutput(t, cli.EnvaiTF("drift"), 2, `changed outside: envai_workspace_directory.docs: files["both.md"], files["gone.md"]

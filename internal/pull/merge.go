@@ -1,14 +1,10 @@
 package pull
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"terraform-provider-envai/internal/linediff"
 	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/tfplan"
 )
@@ -29,7 +25,7 @@ func mergeValues(kind tfplan.Kind, base, ours, theirs any) (merged any, ok bool)
 	case tfplan.ToolNames:
 		return mergeAs(base, ours, theirs, mergeSets)
 	case tfplan.Members:
-		return mergeAs(base, ours, theirs, mergeLists)
+		return mergeAs(base, ours, theirs, mergeMembers)
 	}
 	return nil, false
 }
@@ -42,71 +38,6 @@ func mergeAs[T any](base, ours, theirs any, merge func(base, ours, theirs T) (T,
 		return nil, false
 	}
 	return merge(typedBase, typedOurs, typedTheirs)
-}
-
-// mergeText merges line by line. The final line breaks are merged apart, so
-// that a server that trims them does not seem to have edited the last line.
-func mergeText(base, ours, theirs string) (string, bool) {
-	split := func(text string) (lines, ending string) {
-		lines = strings.TrimRight(text, "\n")
-		return lines + "\n", text[len(lines):]
-	}
-	base, baseEnding := split(base)
-	ours, ending := split(ours)
-	theirs, theirEnding := split(theirs)
-	if ending == baseEnding {
-		ending = theirEnding
-	}
-	merged, ok := mergeLines(base, ours, theirs)
-	return strings.TrimSuffix(merged, "\n") + ending, ok
-}
-
-func mergeLines(base, ours, theirs string) (string, bool) {
-	ourEdits, theirEdits := lineEdits(base, ours), lineEdits(base, theirs)
-	// The library would combine edits that overlap only in part, so those are refused here.
-	rest := theirEdits
-	for _, our := range ourEdits {
-		for len(rest) > 0 && rest[0].End < our.Start {
-			rest = rest[1:]
-		}
-		for _, their := range rest {
-			if their.Start > our.End {
-				break
-			}
-			if our != their && overlap(our, their) {
-				return "", false
-			}
-		}
-	}
-	edits, ok := udiff.Merge(ourEdits, theirEdits)
-	merged, err := udiff.Apply(base, edits)
-	return merged, ok && err == nil
-}
-
-// overlap is also true of an insertion that touches the other edit, because their order is then a guess.
-func overlap(a, b udiff.Edit) bool {
-	if a.Start == a.End || b.Start == b.End {
-		return a.Start <= b.End && b.Start <= a.End
-	}
-	return a.Start < b.End && b.Start < a.End
-}
-
-// lineEdits gives each line its own edit where a run of lines is replaced by as
-// many. A change that is already in both texts is then the same edit in both.
-func lineEdits(before, after string) []udiff.Edit {
-	var edits []udiff.Edit
-	for _, edit := range linediff.Edits(before, after) {
-		old, replacement := slices.Collect(strings.Lines(before[edit.Start:edit.End])), slices.Collect(strings.Lines(edit.New))
-		if len(old) != len(replacement) {
-			edits = append(edits, edit)
-			continue
-		}
-		for i, line := range old {
-			edits = append(edits, udiff.Edit{Start: edit.Start, End: edit.Start + len(line), New: replacement[i]})
-			edit.Start += len(line)
-		}
-	}
-	return edits
 }
 
 // absent is the value of a key that an object lacks. It differs from null.
@@ -145,21 +76,49 @@ func mergeSets(base, ours, theirs []any) ([]any, bool) {
 	return slices.Compact(merged), true
 }
 
-// mergeLists merges as if each element were a line.
-func mergeLists(base, ours, theirs []any) ([]any, bool) {
-	asLines := func(list []any) string {
-		var lines strings.Builder
-		for _, element := range list {
-			_ = json.NewEncoder(&lines).Encode(element) // it was decoded from JSON
-		}
-		return lines.String()
+// mergeMembers merges a team's members by their agents, and their order apart from that.
+func mergeMembers(base, ours, theirs []any) ([]any, bool) {
+	baseIDs, baseMembers := byAgent(base)
+	ourIDs, ourMembers := byAgent(ours)
+	theirIDs, theirMembers := byAgent(theirs)
+	members, ok := mergeObjects(baseMembers, ourMembers, theirMembers)
+
+	order, other := ourIDs, theirIDs
+	if !sameOrder(theirIDs, baseIDs) && !sameOrder(theirIDs, ourIDs) {
+		order, other, ok = theirIDs, ourIDs, ok && sameOrder(ourIDs, baseIDs)
 	}
-	lines, ok := mergeLines(asLines(base), asLines(ours), asLines(theirs))
+	// A member that only the other side has goes after the one that it follows there.
+	for i, id := range other {
+		switch {
+		case slices.Contains(order, id):
+		case i == 0:
+			order = slices.Insert(order, 0, id)
+		default:
+			order = slices.Insert(order, slices.Index(order, other[i-1])+1, id)
+		}
+	}
 	merged := []any{}
-	for line := range strings.Lines(lines) {
-		var element any
-		ok = ok && json.Unmarshal([]byte(line), &element) == nil
-		merged = append(merged, element)
+	for _, id := range order {
+		if member, kept := members[id]; kept {
+			merged = append(merged, member)
+		}
 	}
 	return merged, ok
+}
+
+func byAgent(members []any) (ids []string, byID map[string]any) {
+	byID = map[string]any{}
+	for _, member := range members {
+		id, _ := member.(map[string]any)["agent_id"].(string)
+		ids, byID[id] = append(ids, id), member
+	}
+	return ids, byID
+}
+
+// sameOrder compares the order of the ids that both lists have.
+func sameOrder(a, b []string) bool {
+	shared := func(ids, other []string) []string {
+		return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !slices.Contains(other, id) })
+	}
+	return slices.Equal(shared(a, b), shared(b, a))
 }

@@ -76,9 +76,27 @@ func (e *edit) updateText(text string) (string, error) {
 	}
 	old, _ := e.old.(string)
 	if before, after, found := strings.Cut(norm.NFC.String(rules.UnifyLines(text)), old); found && rules.CleanText(before+after) == "" {
+		// Spaces next to the first or last line belong to that line, and must not pass to another.
+		oldLines, lines := strings.Split(old, "\n"), strings.Split(value, "\n")
+		if !keepsFirstLine(oldLines, lines) {
+			before = strings.TrimRight(before, " \t")
+		}
+		slices.Reverse(oldLines)
+		slices.Reverse(lines)
+		if !keepsFirstLine(oldLines, lines) {
+			after = strings.TrimLeft(after, " \t")
+		}
 		return before + value + after, nil
 	}
 	return value, nil
+}
+
+// keepsFirstLine reports whether the first line is still first, even if it was edited.
+func keepsFirstLine(old, lines []string) bool {
+	startsWithOneOf := func(lines, others []string) bool {
+		return slices.ContainsFunc(others, func(other string) bool { return strings.TrimSpace(other) == strings.TrimSpace(lines[0]) })
+	}
+	return old[0] == lines[0] || !startsWithOneOf(old, lines[1:]) && !startsWithOneOf(lines, old[1:])
 }
 
 // updateDocument returns the function that makes the edits in a decoded document.

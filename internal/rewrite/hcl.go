@@ -60,7 +60,7 @@ func (h HCL) parse(expr hclsyntax.Expression) *node {
 	switch expr := expr.(type) {
 	case *hclsyntax.TupleConsExpr:
 		for _, element := range expr.Exprs {
-			n.items = append(n.items, item{start: element.Range().Start.Byte, node: h.parse(element)})
+			n.items = append(n.items, item{start: h.withCommentsBefore(element), node: h.parse(element)})
 		}
 		n.collectItems(false)
 		return n
@@ -70,7 +70,7 @@ func (h HCL) parse(expr hclsyntax.Expression) *node {
 			if diags.HasErrors() || key.Type() != cty.String {
 				return &node{start: n.start, end: n.end, value: unknownValue{}, frozen: errors.New("it has an object whose keys are computed")}
 			}
-			n.items = append(n.items, item{key: key.AsString(), start: member.KeyExpr.Range().Start.Byte, node: h.parse(member.ValueExpr)})
+			n.items = append(n.items, item{key: key.AsString(), start: h.withCommentsBefore(member.KeyExpr), node: h.parse(member.ValueExpr)})
 		}
 		n.collectItems(true)
 		return n
@@ -87,6 +87,19 @@ func (h HCL) parse(expr hclsyntax.Expression) *node {
 		n.value, _ = rules.DecodeJSON(encoded)
 	}
 	return n
+}
+
+// withCommentsBefore returns where an item starts, with the /* comments */ before it on its line.
+func (h HCL) withCommentsBefore(expr hclsyntax.Expression) int {
+	start := expr.Range().Start.Byte
+	for strings.HasSuffix(strings.TrimRight(h.Source[:start], " \t"), "*/") {
+		opening := strings.LastIndex(h.Source[:start], "/*")
+		if opening < lineStart(h.Source, start) {
+			break
+		}
+		start = opening
+	}
+	return start
 }
 
 func (h HCL) replace(parent *node, old item, value any) (string, error) {

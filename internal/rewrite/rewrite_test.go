@@ -46,10 +46,27 @@ func TestOnlyChangedValuesAreRewritten(t *testing.T) {
 		"YAML lists": {YAML, "a: [x, y]\nb:\n- x # first\n# between\n- y\nc: 1\n", `{"a":["y","p, q"],"b":["y","z"],"c":1}`,
 			"a: [y, 'p, q']\nb:\n# between\n- y\n- z\nc: 1\n"},
 		"YAML values of another shape": {YAML, "a:\n  - x\nb:\nc: >\n  folded\n  text\n\nd: plain\n  goes on\n", `{"a":[],"b":{"k":1},"c":"short","d":"x: y"}`,
-			"a: []\nb: {k: 1}\nc: short\n\nd: 'x: y'\n"},
+			"a: []\nb: {k: 1}\nc: >-\n  short\n\nd: 'x: y'\n"},
 		"YAML block text": {YAML, "a: |\n  one\n  two\nb: 1\n", `{"a":"one\nthree\n","b":1,"t":{"server":["x"]}}`,
 			"a: |\n  one\n  three\nb: 1\nt:\n  server: [x]\n"},
+		"YAML block header": {YAML, "a: |  # legal\n    one\n    two\nb:\n  - |2- # odd\n     x\n", `{"a":"one\n\nthree\n","b":[" y\nz"]}`,
+			"a: |  # legal\n    one\n\n    three\nb:\n  - |2- # odd\n     y\n    z\n"},
+		"YAML folded text": {YAML, "a: >-\n  one two\n  three\n\n  four\n  five\n", `{"a":"zero one 2 three\nfour five!\nsix"}`,
+			"a: >-\n  zero one 2\n  three\n\n  four\n  five!\n\n  six\n"},
+		"YAML block cannot hold it": {YAML, "a: > # why\n  x\nb: > # why\n  x\nc: | # why\n  x\n", `{"a":"x\n  y\n","b":" x","c":null}`,
+			"a: | # why\n  x\n    y\nb: ' x' # why\nc: null # why\n"},
+		"YAML members change places": {YAML, "m:\n  # about a\n  - agent_id: a\n  # about b\n  - agent_id: b\n", `{"m":[{"agent_id":"b"},{"agent_id":"a"}]}`,
+			"m:\n  # about b\n  - agent_id: b\n  # about a\n  - agent_id: a\n"},
 
+		"HCL member is removed": {rewriteHCL, "[\n  # all\n\n  # above a\n  { agent_id = 1 }, # a\n  { agent_id = 2, role = 1 }, # b\n]", `[{"agent_id":2,"role":2}]`,
+			"[\n  # all\n\n  { agent_id = 2, role = 2 }, # b\n]"},
+		"HCL member is replaced": {rewriteHCL, "[\n  { agent_id = 1 }, # a\n  { agent_id = 2 }, # b\n]", `[{"agent_id":3},{"agent_id":2}]`,
+			"[\n  { agent_id = 3 },\n  { agent_id = 2 }, # b\n]"},
+		"HCL members change places": {rewriteHCL, "[\n  # a\n  { agent_id = 1, role = 1 },\n  // b\n  { agent_id = 2 },\n  # end\n]", `[{"agent_id":2},{"agent_id":1,"role":2}]`,
+			"[\n  // b\n  { agent_id = 2 },\n  # a\n  { agent_id = 1, role = 2 },\n  # end\n]"},
+		"HCL comment before a key":    {rewriteHCL, "{ /* a */ a = 1, /* b */ b = 2 }", `{"b":2}`, "{ /* b */ b = 2 }"},
+		"HCL comment after a key":     {rewriteHCL, "{ a = 1 /* a */, b = 2 /* b */ }", `{"a":1}`, "{ a = 1 /* a */ }"},
+		"HCL list starts on its line": {rewriteHCL, "[1, # one\n  2, # two\n]", `[2,1]`, "[2, # two\n  1, # one\n]"},
 		"HCL object": {rewriteHCL, "{\n  # about a\n  a = 0.20 # low\n  b = var.x\n  c = 1 # gone\n}", `{"a":0.2,"b":"from a variable","d e":[1]}`,
 			"{\n  # about a\n  a = 0.20 # low\n  b = var.x\n  \"d e\" = [1]\n}"},
 		"HCL list is reordered": {rewriteHCL, "[\n  var.x,\n  \"b\", # second\n]", `["b","from a variable","${c}"]`,
@@ -114,7 +131,7 @@ func TestAnyValueReadsBack(t *testing.T) {
 	for name, c := range map[string]struct {
 		rewrite rewriter
 		start   string
-	}{"JSON": {JSON, "{\n  \"a\": 1\n}\n"}, "YAML": {YAML, "a: 1 # one\nb:\n  - a\n  - b: 1\n    a: 2\n"}, "HCL": {rewriteHCL, "{\n  a = 1 # one\n}"}} {
+	}{"JSON": {JSON, "{\n  \"a\": 1\n}\n"}, "YAML": {YAML, "a: 1 # one\nb:\n  # two\n  - a\n  - b: 1\n    a: |\n      x\nfor: >- # three\n  a\n  b\n"}, "HCL": {rewriteHCL, "{\n  a = 1 # one\n}"}} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			source := c.start
 			for range 3 {

@@ -123,7 +123,8 @@ func (p patcher) patchObject(n *node, want map[string]any) ([]piece, error) {
 }
 
 func (p patcher) patchList(n *node, want []any) ([]piece, error) {
-	oldKeys, wantKeys := mapSlice(n.value.([]any), fingerprint), mapSlice(want, fingerprint)
+	old := n.value.([]any)
+	oldKeys, wantKeys := mapSlice(old, identity), mapSlice(want, identity)
 	oldByKey, wanted := map[string]int{}, map[string]bool{}
 	for i, key := range oldKeys {
 		oldByKey[key] = i
@@ -134,30 +135,24 @@ func (p patcher) patchList(n *node, want []any) ([]piece, error) {
 
 	var pieces []piece
 	next := 0
-	keepUpTo := func(end int) {
-		for ; next < end; next++ {
-			pieces = append(pieces, piece{old: next, text: p.text(n.items[next])})
+	for _, diff := range append(lcs.DiffLines(oldKeys, wantKeys), lcs.Diff{Start: len(old), End: len(old), ReplStart: len(want), ReplEnd: len(want)}) {
+		for ; next < diff.Start; next++ {
+			pieces = append(pieces, piece{old: next})
 		}
-	}
-	for _, diff := range lcs.DiffLines(oldKeys, wantKeys) {
-		keepUpTo(diff.Start)
-		for i := diff.ReplStart; i < diff.ReplEnd; i++ {
-			if old, ok := oldByKey[wantKeys[i]]; ok {
-				pieces = append(pieces, piece{old: old, text: p.text(n.items[old]), moved: true})
+		for _, key := range wantKeys[diff.ReplStart:diff.ReplEnd] {
+			if i, ok := oldByKey[key]; ok {
+				pieces = append(pieces, piece{old: i, moved: true})
 				continue
 			}
 			for next < diff.End && wanted[oldKeys[next]] {
 				next++
 			}
-			if next == diff.End {
-				pieces = append(pieces, piece{old: -1, text: p.syntax.newItem(n, nil, want[i], p.itemIndent(n))})
+			// A new value is taken as an edit of the one in its place, unless that is another member.
+			if next == diff.End || agentOf(old[next]) != nil {
+				pieces = append(pieces, piece{old: -1})
 				continue
 			}
-			text, err := p.patch(n, n.items[next], want[i])
-			if err != nil {
-				return nil, err
-			}
-			pieces = append(pieces, piece{old: next, text: text})
+			pieces = append(pieces, piece{old: next})
 			next++
 		}
 		for ; next < diff.End; next++ {
@@ -166,11 +161,30 @@ func (p patcher) patchList(n *node, want []any) ([]piece, error) {
 			}
 		}
 	}
-	keepUpTo(len(n.items))
+	for i, piece := range pieces {
+		var err error
+		if piece.old < 0 {
+			pieces[i].text = p.syntax.newItem(n, nil, want[i], p.itemIndent(n))
+		} else if pieces[i].text, err = p.patch(n, n.items[piece.old], want[i]); err != nil {
+			return nil, err
+		}
+	}
 	return pieces, nil
 }
 
-func (p patcher) text(old item) string { return p.source[old.start:old.node.end] }
+// identity tells the elements of a list apart. A team's member is the same one
+// for as long as it has the same agent, so its comments stay with it.
+func identity(element any) string {
+	if agent := agentOf(element); agent != nil {
+		return "member " + fingerprint(agent)
+	}
+	return fingerprint(element)
+}
+
+func agentOf(element any) any {
+	object, _ := element.(map[string]any)
+	return object["agent_id"]
+}
 
 func fingerprint(value any) string {
 	encoded, _ := json.Marshal(value) // it is decoded JSON

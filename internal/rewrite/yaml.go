@@ -90,7 +90,10 @@ func (p yamlParser) parse(from *yaml.Node, indent int) *node {
 	case yaml.ScalarNode:
 		n.value, n.end = yamlScalar(from), p.scalarEnd(from, n.start, indent)
 	default:
-		p.parseItems(from, n)
+		// Comments at the top of a document are about all of it, not about its first item.
+		if p.parseItems(from, n); n.block && indent >= 0 {
+			n.start = p.withCommentsAbove(n.start)
+		}
 	}
 	if from.Anchor != "" {
 		p.anchors[from] = n
@@ -119,6 +122,19 @@ func (p yamlParser) parseItems(from *yaml.Node, n *node) {
 	} else {
 		n.end += len(yamlFlowEnd.FindString(p.source[n.end:]))
 	}
+}
+
+// withCommentsAbove returns where an item starts, with the comment lines directly above it.
+func (p yamlParser) withCommentsAbove(start int) int {
+	indent := p.source[lineStart(p.source, start):start]
+	for start > len(indent) {
+		above := lineStart(p.source, start-len(indent)-1)
+		if !strings.HasPrefix(p.source[above:], indent+"#") {
+			break
+		}
+		start = above + len(indent)
+	}
+	return start
 }
 
 func (p yamlParser) scalarEnd(from *yaml.Node, start, indent int) int {
@@ -167,22 +183,25 @@ func (s yamlSyntax) replace(parent *node, old item, value any) (string, error) {
 		return encodeYAML(yamlNode(value, !old.node.block), ""), nil
 	}
 
-	written := yamlNode(value, true)
+	written, comment := yamlNode(value, true), ""
+	if block, isBlock := parseBlockScalar(old.node, oldText, indent); isBlock {
+		if rewritten, ok := block.rewrite(value); ok {
+			return head + rewritten, nil
+		}
+		comment = block.comment
+	}
 	if text, isText := value.(string); isText && oldText != "" {
 		switch style := oldText[0]; {
 		case style == '"':
 			written.Style = yaml.DoubleQuotedStyle
 		case style == '\'' && !strings.Contains(text, "\n"):
 			written.Style = yaml.SingleQuotedStyle
-		case (style == '|' || style == '>') && strings.Contains(text, "\n"):
-			written.Style = yaml.LiteralStyle
-			return head + encodeYAML(written, indent), nil
 		}
 	}
 	if old.node.block || oldText == "" { // the new value goes on the line of its key
 		head = head[:strings.LastIndexAny(head[:lineEnd(head, 0)], ":-")+1] + " "
 	}
-	return head + s.inline(parent, written), nil
+	return head + s.inline(parent, written) + comment, nil
 }
 
 func (s yamlSyntax) newItem(parent *node, key *string, value any, indent string) string {

@@ -1,12 +1,10 @@
 package pull
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"terraform-provider-envai/internal/drift"
 	"terraform-provider-envai/internal/rules"
@@ -87,14 +85,12 @@ var (
 	errUnknown      = errors.New("the configured value is not known until the next apply")
 	errOverlap      = errors.New("the configuration has an unapplied edit that overlaps the outside change")
 	errNoFileBase   = errors.New("the file has an unapplied edit too, and the state has no text to merge from")
-	errRefreshed    = errors.New("`apply -refresh-only` put an outside change into the state, so there is no base to tell it from your own edits")
+	errRefreshed    = errors.New("the state has an outside change that your files may lack, as after `apply -refresh-only`; if only your own edits differ, apply them")
 	errNotImported  = errors.New("the object is not imported yet, so there is no base to tell an outside change from your own edits")
 )
 
 func (p *puller) findChanges(ctx context.Context) error {
-	// Reading the state costs another run of the CLI, so it waits until an edit makes it matter.
-	refreshed := sync.OnceValues(func() (map[string][]string, error) { return p.CLI.Refreshed(ctx) })
-
+	bases := p.newBaseChecker(ctx)
 	for _, resource := range p.plan.Resources {
 		add := func(at slot, left error) *change {
 			c := &change{slot: at, resource: resource, kind: resource.Kind(at.attribute), selected: p.isSelected(resource), left: left}
@@ -116,7 +112,7 @@ func (p *puller) findChanges(ctx context.Context) error {
 			}
 		default:
 			for _, at := range writtenSlots(resource) {
-				noBase, err := lacksBase(resource, at, refreshed)
+				noBase, err := bases.lacksBase(ctx, resource, at)
 				if err != nil {
 					return err
 				}
@@ -125,27 +121,15 @@ func (p *puller) findChanges(ctx context.Context) error {
 				} else if !rules.SameJSON(at.in(resource.State), at.in(resource.Server)) {
 					c := add(at, nil)
 					c.want, c.left = c.merge()
+					// An earlier pull has merged it, so the apply would write only the user's own edit.
+					if c.left == nil && c.merged() && rules.SameJSON(c.want, c.kind.Normalize(at.in(resource.Planned))) {
+						c.selected = false
+					}
 				}
 			}
 		}
 	}
 	return nil
-}
-
-// lacksBase returns a reason if the configuration differs from the state, and the state is not what was last applied.
-func lacksBase(resource *tfplan.Resource, at slot, refreshed func() (map[string][]string, error)) (reason, err error) {
-	if !slices.Contains(resource.Stored(), at.attribute) || resource.IsUnknown(at.attribute) || at.file != "" && resource.Importing ||
-		resource.Kind(at.attribute).Same(at.in(resource.State), at.in(resource.Planned)) {
-		return nil, nil
-	}
-	if resource.Importing {
-		return errNotImported, nil
-	}
-	byID, err := refreshed()
-	if slices.Contains(byID[fmt.Sprint(resource.Server["id"])], cmp.Or(at.file, at.attribute)) {
-		return errRefreshed, nil
-	}
-	return nil, err
 }
 
 // merge returns the value that has both the outside change and any unapplied edit.

@@ -192,11 +192,14 @@ func (c *checker) findSideEffect(plan *tfplan.Plan, edits []*edit) error {
 }
 
 // findKnockOn lists what depends on a pulled value without storing it on the
-// server, such as an evaluation that runs again when a prompt changes.
+// server, such as an evaluation that runs again when a prompt changes,
+// and the objects that are not created yet and read an edited file.
 func (c *checker) findKnockOn(plan *tfplan.Plan) (addresses []string) {
 	first := byAddress(c.plan)
 	for _, resource := range plan.Resources {
-		if before := first[resource.Address]; !holdsContent(resource) && !resource.Actions.NoOp() && (before == nil || before.Actions.NoOp()) {
+		before := first[resource.Address]
+		follows := !holdsContent(resource) && !resource.Actions.NoOp() && (before == nil || before.Actions.NoOp())
+		if follows || before != nil && resource.Actions.Create() && !rules.SameJSON(before.Planned, resource.Planned) {
 			addresses = append(addresses, resource.Address)
 		}
 	}

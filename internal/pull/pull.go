@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -55,8 +54,11 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		return nil, err
 	}
 	for _, address := range p.Addresses {
-		if !slices.ContainsFunc(p.plan.Resources, func(r *tfplan.Resource) bool { return r.IsEnvai() && contains(address, r) }) {
+		if !slices.ContainsFunc(p.plan.Resources, func(r *tfplan.Resource) bool { return r.IsEnvai() && r.IsAt(address) }) {
 			return nil, fmt.Errorf("there is no Envai resource at the address %s; `terraform state list` shows the addresses", address)
+		}
+		if !slices.ContainsFunc(p.plan.Resources, func(r *tfplan.Resource) bool { return r.IsEnvai() && r.IsAt(address) && !r.Skipped }) {
+			return nil, fmt.Errorf("the arguments for plan, such as -target, leave %s out of the plan, so it was not compared", address)
 		}
 	}
 	if err := p.findChanges(ctx); err != nil {
@@ -72,9 +74,16 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	return report, nil
 }
 
+// loadConfig waits until it is needed, because most runs find nothing to pull.
+func (p *puller) loadConfig(ctx context.Context) (err error) {
+	if p.config == nil {
+		p.config, err = tfconfig.Load(p.CLI.Dir, p.plan, sync.OnceValues(func() (bool, error) { return p.CLI.IsOpenTofu(ctx) }))
+	}
+	return err
+}
+
 func (p *puller) pull(ctx context.Context, report *Report) (err error) {
-	isOpenTofu := sync.OnceValues(func() (bool, error) { return p.CLI.IsOpenTofu(ctx) })
-	if p.config, err = tfconfig.Load(p.CLI.Dir, p.plan, isOpenTofu); err != nil {
+	if err := p.loadConfig(ctx); err != nil {
 		return err
 	}
 	if err := p.fetchFiles(ctx); err != nil {
@@ -131,13 +140,6 @@ func (p *puller) checkSourcesAreAsPlanned(edits []*edit) error {
 	return nil
 }
 
-// contains reports whether an address is the resource's own, or that of its block or of a module above it.
-func contains(address string, resource *tfplan.Resource) bool {
-	rest, ok := strings.CutPrefix(resource.Address, address)
-	isModule := len(address) <= len(resource.Module)
-	return ok && (rest == "" || rest[0] == '[' || rest[0] == '.' && isModule && address != "module")
-}
-
 func (p *puller) isSelected(resource *tfplan.Resource) bool {
-	return len(p.Addresses) == 0 || slices.ContainsFunc(p.Addresses, func(address string) bool { return contains(address, resource) })
+	return len(p.Addresses) == 0 || slices.ContainsFunc(p.Addresses, resource.IsAt)
 }

@@ -1,6 +1,7 @@
 package pull
 
 import (
+	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -138,7 +139,10 @@ func copyObject(value any) map[string]any {
 func (e *edit) update(written any) any {
 	text, wasText := written.(string)
 	list, _ := written.([]any)
-	switch {
+	_, wasNumber := written.(json.Number)
+	switch amount, isText := e.value.(string); {
+	case e.kind == tfplan.Amount && wasNumber && isText:
+		return json.Number(amount)
 	case e.kind == tfplan.ToolNames:
 		return e.updateToolNames(list)
 	case e.kind == tfplan.Members:

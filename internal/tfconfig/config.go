@@ -31,6 +31,7 @@ type Config struct {
 
 	plan       *tfplan.Plan
 	isOpenTofu func() (bool, error)
+	read       func(path string) ([]byte, error)
 	// modules are keyed as in modules.json: by the names of their calls, joined by dots.
 	modules   map[string]*module
 	saved     map[string]string
@@ -65,8 +66,17 @@ func Load(dir string, plan *tfplan.Plan, isOpenTofu func() (bool, error)) (*Conf
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
+	return load(dir, plan, isOpenTofu, os.ReadFile)
+}
+
+// Reload returns the configuration as it is with other versions of its files.
+func (c *Config) Reload(read func(path string) ([]byte, error)) (*Config, error) {
+	return load(c.Dir, c.plan, c.isOpenTofu, read)
+}
+
+func load(dir string, plan *tfplan.Plan, isOpenTofu func() (bool, error), read func(string) ([]byte, error)) (*Config, error) {
 	c := &Config{
-		Dir: dir, plan: plan, isOpenTofu: isOpenTofu,
+		Dir: dir, plan: plan, isOpenTofu: isOpenTofu, read: read,
 		modules: map[string]*module{}, saved: map[string]string{}, instances: map[*tfplan.Resource]*instance{},
 	}
 	c.DataDir = c.Abs(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
@@ -105,7 +115,7 @@ func (c *Config) ReadFile(path string) (string, error) {
 	if text, ok := c.saved[path]; ok {
 		return text, nil
 	}
-	content, err := os.ReadFile(path)
+	content, err := c.read(path)
 	if err != nil {
 		return "", err
 	}

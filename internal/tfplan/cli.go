@@ -61,7 +61,7 @@ func (c CLI) plan(ctx context.Context, readIfEmpty bool) (*Plan, error) {
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
 	// Exit code 0 alone is no proof: a wrapper, such as that of setup-terraform, gives it for changes too.
-	case err == nil && !readIfEmpty && !c.isTargeted() && bytes.Contains(output, []byte("\nNo changes. ")):
+	case err == nil && !readIfEmpty && len(c.targets()) == 0 && bytes.Contains(output, []byte("\nNo changes. ")):
 		return &Plan{}, nil
 	case err != nil && (exit == nil || exit.ExitCode() != 2):
 		return nil, fmt.Errorf("the plan failed: %w", err)
@@ -72,15 +72,10 @@ func (c CLI) plan(ctx context.Context, readIfEmpty bool) (*Plan, error) {
 		return nil, fmt.Errorf("the plan cannot be read: %w", err)
 	}
 	plan, err := Parse(document)
-	if err == nil && c.isTargeted() && plan.planned == 0 {
-		return nil, errors.New("-target matches no resource, so nothing was compared; `terraform state list` shows the addresses")
+	if err != nil {
+		return nil, err
 	}
-	return plan, err
-}
-
-func (c CLI) isTargeted() bool {
-	args := slices.Concat(c.PlanArgs, strings.Fields(os.Getenv("TF_CLI_ARGS")), strings.Fields(os.Getenv("TF_CLI_ARGS_plan")))
-	return slices.ContainsFunc(args, func(arg string) bool { return flagName(arg) == "target" })
+	return plan, plan.checkTargets(c.targets())
 }
 
 // flagName returns the name in -name, --name or -name=value, and "" for any other argument.

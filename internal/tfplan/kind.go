@@ -28,6 +28,8 @@ const (
 	Members
 	// FileHashes is a directory's map of relative path to SHA-256.
 	FileHashes
+	// Amount is a string that holds a decimal number.
+	Amount
 )
 
 // storedAttributes lists, for each resource type, the attributes that a person
@@ -44,6 +46,9 @@ var storedAttributes = map[string]map[string]Kind{
 	"envai_workspace":           {"name": Prose, "metadata": JSON},
 	"envai_workspace_file":      {"content": FileText},
 	"envai_workspace_directory": {"files": FileHashes},
+	"envai_project":             {"name": Prose, "description": Prose},
+	"envai_company_member":      {"role": Exact},
+	"envai_spend_limit":         {"amount_eur": Amount, "reset": Exact, "reset_every": Exact, "reset_timezone": Exact, "reset_anchor": Exact},
 }
 
 // Kind returns the kind of one of the resource's attributes.
@@ -64,6 +69,8 @@ func (k Kind) Normalize(value any) any {
 			return rules.CleanText(value)
 		case FileText:
 			return rules.UnifyFile(value)
+		case Amount:
+			return rules.CanonicalAmount(value)
 		case JSON:
 			if decoded, err := rules.DecodeJSON([]byte(value)); err == nil {
 				return decoded

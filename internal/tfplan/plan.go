@@ -23,8 +23,8 @@ type Plan struct {
 	// Variables are the values of the root module's variables.
 	Variables map[string]any
 
-	// planned counts the resources that the plan looked at. The others are only in the state.
-	planned int
+	// compared has the addresses of the resources that the plan looked at. The others are only in the state.
+	compared []string
 }
 
 // Resource is one resource instance. Its values are decoded JSON, with numbers
@@ -47,6 +47,8 @@ type Resource struct {
 	Actions tfjson.Actions
 	// Importing and Moving are true when an import or moved block is not applied yet.
 	Importing, Moving bool
+	// Skipped is true of a resource that -target kept out of the plan, so that only its state is known.
+	Skipped bool
 	// ReplacedFor names the attributes that force a replacement.
 	ReplacedFor []string
 
@@ -77,7 +79,10 @@ func Parse(document []byte) (*Plan, error) {
 		return nil, fmt.Errorf("the plan cannot be read: %w", err)
 	}
 
-	plan := &Plan{Variables: map[string]any{}, planned: len(raw.ResourceChanges) + len(raw.ResourceDrift)}
+	plan := &Plan{Variables: map[string]any{}}
+	for _, change := range slices.Concat(raw.ResourceChanges, raw.ResourceDrift) {
+		plan.compared = append(plan.compared, change.Address)
+	}
 	drifted := map[[2]string]*tfjson.Change{}
 	for _, drift := range raw.ResourceDrift {
 		drifted[[2]string{drift.Address, drift.DeposedKey}] = drift.Change
@@ -164,7 +169,7 @@ func (p *Plan) addPriorState(root *tfjson.StateModule) {
 			resource := &Resource{
 				Address: stored.Address, Module: module.Address, Type: stored.Type, Name: stored.Name, Key: stored.Index,
 				State: stored.AttributeValues, Server: stored.AttributeValues, Planned: stored.AttributeValues,
-				Actions: tfjson.Actions{tfjson.ActionNoop},
+				Actions: tfjson.Actions{tfjson.ActionNoop}, Skipped: stored.Mode == tfjson.ManagedResourceMode,
 			}
 			if stored.Mode == tfjson.DataResourceMode {
 				p.DataSources = append(p.DataSources, resource)

@@ -55,6 +55,6 @@ not applied: envai_workspace_directory.docs: files["both.md"], files["mine.md"]
 `)
 
 	cli.Apply("-refresh-only")
-	cli.EnvaiTF("pull").Expect(t, 2, "files[\"both.md\"]: `apply -refresh-only` put")
+	cli.EnvaiTF("pull").Expect(t, 2, "files[\"both.md\"]: the state has an outside change")
 	expectNoWrite(t, env)
 }

@@ -83,7 +83,7 @@ not pulled: module.far.envai_skill.tone: content: .terraform/modules/far/main.tf
 
 	cli.Apply("-refresh-only")
 	before = snapshot(t, cli)
-	cli.EnvaiTF("pull", "envai_agent.overlap").Expect(t, 2, "not pulled: envai_agent.overlap: system_prompt: `apply -refresh-only` put")
+	cli.EnvaiTF("pull", "envai_agent.overlap").Expect(t, 2, "not pulled: envai_agent.overlap: system_prompt: the state has an outside change")
 	expectEdits(t, cli, before, nil)
 }
 

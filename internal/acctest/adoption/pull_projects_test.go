@@ -44,3 +44,45 @@ resource "envai_workspace_directory" "docs" {
 	delete(cli.Env, "ENVAI_PASSWORD")
 	cli.EnvaiTF("drift", "--unmanaged").Expect(t, 0, project+" was not searched for unmanaged objects")
 }
+
+func TestAccPullProjectSettings(t *testing.T) {
+	t.Parallel()
+	env, ctx := acctest.New(t, sandbox.Options{}), t.Context()
+	company, cli := env.Sandbox.Credentials.CompanyID, env.Terraform(t)
+	env.Sandbox.SetMember(company, "ada@example.com", "user")
+	cli.Write("main.tf", env.Provider()+`
+resource "envai_project" "main" {
+  company_id  = "`+company+`"
+  name        = "Old name"
+  description = "Old text"
+}
+resource "envai_spend_limit" "main" {
+  project_id = envai_project.main.id
+  amount_eur = 5
+  reset      = "day"
+}
+resource "envai_company_member" "ada" {
+  company_id = "`+company+`"
+  email = "ada@example.com"
+  role  = "user"
+}
+import {
+  to = envai_company_member.ada
+  id = "`+company+`:ada@example.com"
+}
+output "project" { value = envai_project.main.id }
+`)
+	cli.Apply()
+
+	project := cli.Must("output", "-raw", "project").Stdout
+	require.OK(env.API.UpdateProject(ctx, project, envaiclient.ProjectFields{Name: "New name", Description: "New text"}))(t)
+	limit := require.OK(env.API.GetProjectSpendLimit(ctx, project))(t).SpendLimit
+	limit.Amount, limit.Reset.Unit, limit.Reset.Every = new("7.50"), "week", 2
+	require.OK(env.API.SetProjectSpendLimit(ctx, project, limit))(t)
+	env.Sandbox.SetMember(company, "ada@example.com", "admin")
+	before := snapshot(t, cli)
+
+	cli.EnvaiTF("pull").Expect(t, 0)
+	expectEdits(t, cli, before, map[string][]string{"main.tf": {"Old", "New", "= 5", "= 7.5", `"day"`, "\"week\"\n\n  reset_every = 2", `"user"`, `"admin"`}})
+	cli.EnvaiTF("drift").Expect(t, 0)
+}

@@ -21,7 +21,7 @@ func snapshot(t *testing.T, cli *acctest.CLI) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	err := fs.WalkDir(os.DirFS(cli.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && !strings.HasPrefix(name, ".envai-pull/") {
+		if err == nil && entry.Type().IsRegular() && !strings.HasPrefix(name, ".envai-pull/") && name != ".terraform/envai-pulled.json" {
 			files[name] = cli.Read(name)
 		}
 		return err

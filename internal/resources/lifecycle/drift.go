@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	keepEditAdvice = "To keep the outside change, run `envai-tf pull`, which writes it into your files, or put it in the configuration yourself."
+	keepEditAdvice = "To keep the outside change, put it in the configuration. `envai-tf pull` writes the changes that it can into your files, and lists the others."
 	driftFailIntro = `on_drift = "fail" stops here, and running again will not get past it. `
 )
 

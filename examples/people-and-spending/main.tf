@@ -13,7 +13,8 @@ variable "people" {
   }
 }
 
-# The provider's own project.
+# The provider's own project. Keep this in the root module and without
+# depends_on, so that every plan knows its ids.
 data "envai_project" "current" {}
 
 resource "envai_company_member" "people" {

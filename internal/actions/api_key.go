@@ -143,6 +143,7 @@ func (e ephemeralAPIKey) Close(ctx context.Context, req ephemeral.CloseRequest, 
 		err = revocation.(*envaiclient.Cleanup).Run(ctx)
 	}
 	if err != nil {
-		session.Report(&resp.Diagnostics, fmt.Sprintf("Cannot revoke API key %q, which works until it expires", id), err)
+		session.Report(&resp.Diagnostics, fmt.Sprintf("Cannot revoke API key %q", id),
+			fmt.Errorf("%w\n\nThe provider tries again when it exits. If that fails too, the key works until it expires", err))
 	}
 }

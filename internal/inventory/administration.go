@@ -25,6 +25,7 @@ type Administration struct {
 	projectMembers [projectMemberViews]collections[ProjectMember]
 	spendLimits    *Collection[ProjectSpendLimit]
 
+	liftedLimits sync.Map // project id to the envaiclient.SpendLimit that this run has lifted
 	adminChecks  sync.Map // company id to func() error
 	findUser     sync.Once
 	user         envaiclient.User
@@ -138,7 +139,7 @@ func (a *Administration) getSpendLimit(ctx context.Context, projectID string) (P
 	return ProjectSpendLimit{status.SpendLimit, projectID, companyID}, a.goneWithProject(ctx, err, projectID, companyID)
 }
 
-// SetSpendLimit sends one request that replaces a project's cap. The zero limit lifts it.
+// SetSpendLimit sends one request that replaces a project's cap.
 func (a *Administration) SetSpendLimit(ctx context.Context, projectID string, limit envaiclient.SpendLimit) (ProjectSpendLimit, error) {
 	companyID, err := a.locator.CompanyOf(ctx, projectID)
 	if err != nil {
@@ -146,4 +147,20 @@ func (a *Administration) SetSpendLimit(ctx context.Context, projectID string, li
 	}
 	status, err := a.client.SetProjectSpendLimit(ctx, projectID, limit)
 	return ProjectSpendLimit{status.SpendLimit, projectID, companyID}, explainHidingNotFound(err)
+}
+
+// LiftSpendLimit sends one request that lifts a project's cap, and remembers the cap for RestoreSpendLimit.
+func (a *Administration) LiftSpendLimit(ctx context.Context, projectID string, current envaiclient.SpendLimit) error {
+	a.liftedLimits.Store(projectID, current)
+	_, err := a.SetSpendLimit(ctx, projectID, envaiclient.SpendLimit{})
+	return err
+}
+
+// RestoreSpendLimit sets a project's cap again, if this run has lifted it.
+func (a *Administration) RestoreSpendLimit(ctx context.Context, projectID string) (wasLifted bool, err error) {
+	limit, wasLifted := a.liftedLimits.Load(projectID)
+	if wasLifted {
+		_, err = a.SetSpendLimit(ctx, projectID, limit.(envaiclient.SpendLimit))
+	}
+	return wasLifted, err
 }

@@ -51,7 +51,13 @@ If %s is not somebody else's, its token was lost with the reply. Revoke it in En
   }`, strings.Join(candidates, " or "), id, projectLine)
 }
 
-// RevokeAPIKey revokes a key. It succeeds if the key is already revoked.
+// RevokeAPIKey revokes a key. It succeeds if the key is already revoked, so it is safe to try once
+// more if the first request may not have run.
 func (i *Inventory) RevokeAPIKey(ctx context.Context, id string) error {
-	return i.APIKeys.Delete(ctx, id, func(ctx context.Context) error { return i.client.RevokeAPIKey(ctx, id) })
+	send := func(ctx context.Context) error { return i.client.RevokeAPIKey(ctx, id) }
+	err := i.APIKeys.Delete(ctx, id, send)
+	if _, unconfirmed := errors.AsType[*UnconfirmedWriteError](err); unconfirmed && ctx.Err() == nil {
+		return i.APIKeys.Delete(ctx, id, send)
+	}
+	return err
 }

@@ -89,7 +89,7 @@ func (l *keyLease) token(ctx context.Context, refused string) (string, error) {
 func (l *keyLease) revokeLater(id string) {
 	revoke := func(ctx context.Context) error {
 		if err := l.revoke(ctx, id); err != nil {
-			return fmt.Errorf("the key %s works for up to an hour: %w", id, err)
+			return fmt.Errorf("the key %s may work for up to an hour: %w", id, err)
 		}
 		return nil
 	}

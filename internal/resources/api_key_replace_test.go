@@ -36,3 +36,14 @@ func TestAccALimitThatThePlanDidNotSeeIsKept(t *testing.T) {
 		cli.Apply("-destroy") // A limit does not stop a key from being revoked for good.
 	})
 }
+
+func TestAccAnEphemeralKeyIsRevokedAfterOneFailure(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	cli := env.Terraform(t)
+	cli.Write("main.tf", `ephemeral "envai_api_key" "k" { name = "k" }`)
+	env.Sandbox.Inject(sandbox.Fault{Method: "DELETE", Times: 1, Effect: sandbox.Refuse, Status: 500})
+	cli.Must("plan")
+	expectSame(t, 2, len(env.Sandbox.RequestsTo("DELETE", "/api-keys/*")))
+	expectSame(t, 0, len(held(t, env).liveKeys))
+}

@@ -46,15 +46,22 @@ func survivingChats(ctx context.Context, plan *lifecycle.Plan, chats []envaiclie
 func chatsOfTeam(ctx context.Context, s *session.Session, teamID string,
 	list func(*inventory.Collection[envaiclient.Chat], context.Context) ([]envaiclient.Chat, error),
 ) []envaiclient.Chat {
+	return inEachWorkspace(ctx, s, func(workspaceID string) []envaiclient.Chat {
+		chats, _ := list(s.Inventory.Chats(workspaceID), ctx)
+		return slices.DeleteFunc(chats, func(chat envaiclient.Chat) bool { return chat.TeamID != teamID })
+	})
+}
+
+// inEachWorkspace calls find for the project's workspaces in parallel, and joins the results.
+func inEachWorkspace[T any](ctx context.Context, s *session.Session, find func(workspaceID string) []T) []T {
 	workspaces, _ := s.Inventory.Workspaces.All(ctx)
-	found := make([][]envaiclient.Chat, len(workspaces))
+	found := make([][]T, len(workspaces))
 	var reads errgroup.Group
 	reads.SetLimit(s.Client.MaxConcurrentRequests())
 	for i, workspace := range workspaces {
 		reads.Go(func() error {
-			chats, err := list(s.Inventory.Chats(workspace.ID), ctx)
-			found[i] = slices.DeleteFunc(chats, func(chat envaiclient.Chat) bool { return chat.TeamID != teamID })
-			return err
+			found[i] = find(workspace.ID)
+			return nil
 		})
 	}
 	_ = reads.Wait()

@@ -76,18 +76,12 @@ func (k projectKind) Update(ctx context.Context, s *session.Session, write proje
 	return project, inventory.ExplainAdminRefusal(err)
 }
 
-func (projectKind) Delete(ctx context.Context, s *session.Session, project *projectModel) error {
-	err := s.Client.DeleteProject(ctx, project.ID.ValueString())
-	if envaiclient.IsConflict(err) {
-		return fmt.Errorf("%w\n\nA running turn or an active cron probably blocks it. The envai_crons data source lists the crons of a workspace. "+
-			"Wait for them to end, or cancel them in Envai, and apply again", err)
-	}
-	return inventory.ExplainAdminRefusal(err)
-}
-
-func (projectKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[projectModel]) {
+func (k projectKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[projectModel]) {
 	if change.Writes("company_id") {
 		checkAdmin(ctx, s, change.Planned.CompanyID, fmt.Sprintf("Cannot create project %q", change.Planned.Name.Clean()), change.Diagnostics)
+	}
+	if change.Replaces() {
+		k.CheckDelete(ctx, s, change)
 	}
 }
 

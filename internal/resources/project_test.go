@@ -53,6 +53,8 @@ func TestAccDeletionProtectionStopsThePlan(t *testing.T) {
 		cli.Apply().Expect(t, 0, "0 added, 1 changed, 0 destroyed")
 		expectSame(t, envaiclient.Project{ID: id, CompanyID: company, Name: "Renamed", Description: "Kept."}, require.OK(env.API.GetProject(t.Context(), id))(t))
 		cli.Apply("-replace=envai_project.customer").Expect(t, 0, "4 added, 0 changed, 4 destroyed")
+		cli.Must("taint", "envai_project.customer")
+		cli.Apply().Expect(t, 0, "4 added, 0 changed, 4 destroyed")
 		cli.Must("destroy", "-auto-approve")
 		expectSame(t, 1, len(require.OK(env.API.ListProjects(t.Context(), company))(t)))
 	})
@@ -83,19 +85,32 @@ func TestAccAProjectLeavesTheStateOnlyOnProof(t *testing.T) {
 	cli.Apply().Expect(t, 0, `Drift in project "Customer": deleted outside Terraform`, "4 added, 0 changed, 0 destroyed")
 }
 
-func TestAccARenamedBlockNeitherLiftsACapNorRemovesAPerson(t *testing.T) {
+func TestAccACapThatWasNeverMadeDoesNotBlockADestroy(t *testing.T) {
 	t.Parallel()
-	config := func(label string) func(*acctest.Env) string {
-		return func(env *acctest.Env) string {
-			own := env.Sandbox.Credentials
-			return block("envai_spend_limit", label, fmt.Sprintf("project_id = %q", own.ProjectID), "amount_eur = 5") +
-				block("envai_company_member", label, fmt.Sprintf("company_id = %q", own.CompanyID), `email = "ada@example.com"`, `role = "user"`)
-		}
-	}
-	env, cli := applied(t, sandbox.Options{}, config("old"))
-	cli.Write("main.tf", config("new")(env))
-	cli.Run("apply", "-auto-approve").Expect(t, 1, "both destroys and creates spend limit", "both destroys and creates company member", "`moved` block")
-	expectSame(t, 0, len(writes(env)))
+	env := acctest.New(t, sandbox.Options{Quirks: sandbox.Quirks{BillingDisabled: true}})
+	cli, company := env.Terraform(t), env.Sandbox.Credentials.CompanyID
+	env.Sandbox.SetMember(company, "ada@example.com", "user")
+	cli.Write("main.tf", customerProject(company, `name = "Customer"`))
+	cli.Run("apply", "-auto-approve").Expect(t, 1, "Billing is switched off")
+	cli.Write("main.tf", customerProject(company, `name = "Customer"`, "deletion_protection = false"))
+	cli.Run("apply", "-auto-approve").Expect(t, 1, "Billing is switched off")
+	cli.Must("destroy", "-auto-approve")
+	expectSame(t, 1, len(require.OK(env.API.ListProjects(t.Context(), company))(t)))
+}
+
+func TestAccAProjectThatCannotBeDeletedKeepsItsCap(t *testing.T) {
+	t.Parallel()
+	env, cli := applied(t, sandbox.Options{}, func(env *acctest.Env) string {
+		env.Sandbox.SetMember(env.Sandbox.Credentials.CompanyID, "ada@example.com", "user")
+		return customerProject(env.Sandbox.Credentials.CompanyID, `name = "Customer"`, "deletion_protection = false")
+	})
+	ctx, id := t.Context(), cli.Output("id")
+	api := require.OK(env.API.ForProject(ctx, id))(t)
+	workspace, team := newWorkspaceAndTeam(t, api)
+	cron := env.Sandbox.AddCron(require.OK(api.CreateChat(ctx, workspace, team))(t).ID, "Check.")
+
+	cli.Run("destroy", "-auto-approve").Expect(t, 1, `Deleting project "Customer" will probably fail`, cron, "has set it again")
+	expectSame(t, envaiclient.SpendLimit{Amount: new("5")}, require.OK(env.API.GetProjectSpendLimit(ctx, id))(t).SpendLimit)
 }
 
 func TestAccTheProvidersOwnProjectIsNotDeleted(t *testing.T) {

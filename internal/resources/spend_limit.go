@@ -12,6 +12,7 @@ import (
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/models"
+	"terraform-provider-envai/internal/plaintext"
 	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
@@ -73,11 +74,12 @@ func (spendLimitKind) CheckPlan(ctx context.Context, s *session.Session, change 
 	if !change.Writes(values.Names[spendLimitModel]()...) || project.IsUnknown() || s.ReportOnly {
 		return
 	}
-	summary := "Cannot set the spend limit of project " + project.ValueString()
-	checkProjectAdmin(ctx, s, project, summary, change.Diagnostics)
+	checkProjectAdmin(ctx, s, project, "Cannot set the spend limit of project "+project.ValueString(), change.Diagnostics)
 	if change.Writes("project_id") { // Otherwise the refresh has shown that billing is on.
 		if _, err := s.Administration.SpendLimits().Get(ctx, project.ValueString()); envaiclient.IsBillingDisabled(err) {
-			session.Report(change.Diagnostics, summary, err)
+			// An error would also stop a destroy, because Terraform first plans the missing cap.
+			change.Diagnostics.AddWarning("The apply will not set the spend limit of project "+project.ValueString(),
+				plaintext.Diagnostic(envaiclient.Explain(err))+"\n\nThe apply will fail here, and the rest of the plan would still be applied.")
 		}
 	}
 }
@@ -88,7 +90,8 @@ func (spendLimitKind) CheckDelete(_ context.Context, _ *session.Session, change 
 
 func warnCapIsLifted(limit *spendLimitModel, diags *diag.Diagnostics) {
 	diags.AddWarning("This plan lifts the cap of project "+limit.ProjectID.ValueString(),
-		"Unless the project is deleted too, it can then spend all of the company's credit. "+
+		"It can then spend all of the company's credit. If the plan deletes the project too, the cap goes first, "+
+			"and stays lifted if the apply stops before it reaches the project. "+
 			"To keep the cap and stop managing it, use a `removed` block with destroy = false.")
 }
 
@@ -105,8 +108,7 @@ func (spendLimitKind) Update(ctx context.Context, s *session.Session, write spen
 }
 
 func (spendLimitKind) Delete(ctx context.Context, s *session.Session, limit *spendLimitModel) error {
-	_, err := s.Administration.SetSpendLimit(ctx, limit.ProjectID.ValueString(), envaiclient.SpendLimit{})
-	return err
+	return s.Administration.LiftSpendLimit(ctx, limit.ProjectID.ValueString(), limit.Fields())
 }
 
 func spendLimitSchema() schema.Schema {

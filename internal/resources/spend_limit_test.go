@@ -59,7 +59,7 @@ func TestAccASpendLimitOverwritesNothingUnseen(t *testing.T) {
 	cli.Run("validate").Expect(t, 1, "digits after the point", "reset_every needs reset")
 
 	cli.Write("main.tf", spendLimitResource(env, "amount_eur = 50"))
-	cli.Run("plan").Expect(t, 1, "Billing is switched off")
+	cli.Must("plan").Expect(t, 0, "The apply will not set the spend limit", "Billing is switched off")
 
 	env.Sandbox.SetQuirks(sandbox.Quirks{})
 	byHand := envaiclient.SpendLimit{Amount: new("50.00")}

@@ -106,7 +106,12 @@ func (r *directoryResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		}
 	}
 	if config != nil {
+		workspace := config.WorkspaceID
+		if prior != nil && workspace.IsUnknown() && r.engine.KeepsParent(ctx, change.label, "workspace_id", prior.WorkspaceID.ValueString(), &resp.Diagnostics) {
+			config.WorkspaceID = prior.WorkspaceID
+		}
 		planDirectoryValues(ctx, prior, config, &change, resp)
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("workspace_id"), workspace)...)
 	}
 	if prior == nil {
 		r.planReplacement(ctx, record, config, change, resp)
@@ -119,6 +124,9 @@ func (r *directoryResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		return
 	}
 
+	if to := change.target.WorkspaceID; prior != nil && to != "" && to != prior.WorkspaceID.ValueString() {
+		lifecycle.CheckNewParent(ctx, s, prior.label(), "workspace_id", to, refreshes[0].Current.WorkspaceID != "", &resp.Diagnostics)
+	}
 	wanted := change.wantedByID()
 	r.rejectSharedFiles(change, wanted, &resp.Diagnostics)
 	for _, refresh := range refreshes {

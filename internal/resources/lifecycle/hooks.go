@@ -47,8 +47,8 @@ type DeleteChecker[M any] interface {
 }
 
 // ReplacementChecker validates every plan that replaces an object, also under
-// -replace or a taint. The session is that of the old object. Under -replace,
-// Terraform shows only the errors.
+// -replace or a taint, or with one of the same name at another address. The
+// session is that of the old object. Under -replace, Terraform shows only the errors.
 type ReplacementChecker[M any] interface {
 	CheckReplacement(ctx context.Context, s *session.Session, old *M, change *Change[M])
 }

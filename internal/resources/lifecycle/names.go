@@ -82,8 +82,8 @@ const replaceInUseAdvice = "To get a new one, give it another name in the apply 
 // rejectNameClash stops a plan that uses the name of another object in this state, if the
 // apply would fail in every possible order.
 func (r *managed[M, O]) rejectNameClash(ctx context.Context, s *session.Session, change *Change[M], holderKey string) (rejected bool) {
-	// Files have rules of their own for what is already there.
-	if r.location != inProject && r.location != inCompany {
+	// Files have rules of their own for what is already there, and checkMissingMove covers members and caps.
+	if r.location != inProject {
 		return false
 	}
 	object, err := r.kind.Collection(s, change.Planned).Get(ctx, holderKey)
@@ -97,14 +97,6 @@ func (r *managed[M, O]) rejectNameClash(ctx context.Context, s *session.Session,
 	switch {
 	case !isPlanned:
 		return false
-	case r.location == inCompany:
-		// Deleting first takes away a person's access. Creating first fails, and the delete still runs.
-		if planned.Operation != Delete {
-			return false
-		}
-		change.Diagnostics.AddAttributeError(at, "This plan both destroys and creates "+r.label(change.Planned),
-			"It is already in the state at another address, which this plan destroys. "+
-				"If you renamed its block or its key, add a `moved` block from the old address to the new.")
 	case change.isSecondHalfOfReplacement:
 		return r.rejectReplacingInUse(ctx, s, change, holder, replaceInUseAdvice)
 	case planned.Operation == Delete && change.operation() == Update:

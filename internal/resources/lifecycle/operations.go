@@ -45,7 +45,8 @@ type Plan struct {
 	mu    sync.Mutex
 	kinds map[reflect.Type]any // by model M, a *kindPlan[M]
 
-	othersPlanned inventory.SharedDeadline
+	othersPlanned  inventory.SharedDeadline
+	changedParents sync.Map // set of parentKey
 
 	isBeingApplied atomic.Bool
 	// followsApply is set if this process has served an apply before. It may then serve
@@ -69,6 +70,8 @@ type kindPlan[M any] struct {
 	unread map[string]refreshResult[M]
 	// replaceable has the objects of a ReplacementChecker that -replace may still replace, by id.
 	replaceable map[string]replaceable[M]
+	// removed and added have, by name, the objects that leave an address and those that arrive at one.
+	removed, added map[string][]*M
 	// created has the objects of a SuccessorDescriber that this apply has made.
 	created []*M
 }
@@ -81,6 +84,7 @@ func withKind[M any](plan *Plan, use func(*kindPlan[M])) {
 	if !ok {
 		kind = &kindPlan[M]{byID: map[string][]PlannedOperation[M]{}, imported: map[string]bool{}, refreshed: map[string]refreshResult[M]{}}
 		kind.unread, kind.replaceable = map[string]refreshResult[M]{}, map[string]replaceable[M]{}
+		kind.removed, kind.added = map[string][]*M{}, map[string][]*M{}
 		if plan.kinds == nil {
 			plan.kinds = map[reflect.Type]any{}
 		}

@@ -32,6 +32,9 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if change.Planned != nil {
 		proposed = *change.Planned
 	}
+	if r.assumeSameParents(ctx, change) {
+		defer keepUnknowns(req.Config.Raw, &resp.Plan.Raw, &resp.Diagnostics)
+	}
 	if r.planProject(ctx, change); resp.Diagnostics.HasError() {
 		return
 	}
@@ -43,15 +46,17 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	} else {
 		refresh, _ = r.takeTaintedRefresh(ctx, change.Planned)
 		change.Tainted = refresh.current
-		saved, _ := req.Private.GetKey(ctx, recordKey) // loadRecord reports any error later.
-		change.isSecondHalfOfReplacement = len(saved) > 0
-		r.rejectTaintedInOtherProject(ctx, change)
+		saved, _ := req.Private.GetKey(ctx, recordKey) // loadRecord reports any error.
+		rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
+		change.isSecondHalfOfReplacement = len(saved) > 0 && !rec.Gone
+		r.rejectCreateInOtherProject(ctx, change, rec)
 	}
 	change.LastApplied, change.Drifted = refresh.lastApplied, refresh.drifted
 
 	if change.Planned != nil {
 		r.planValues(ctx, change, &proposed, resp)
 	}
+	r.recordAsParent(ctx, change, req.Private)
 	r.protect(ctx, change, refresh, resp)
 	if change.Prior == nil && !resp.Diagnostics.HasError() {
 		r.planPrivateState(ctx, change, refresh.record, req, resp)
@@ -152,6 +157,7 @@ func (r *managed[M, O]) checkPlan(ctx context.Context, s *session.Session, chang
 		r.locate(change.PriorSession, change.Prior)
 		r.checkDrift(s, refresh, change.Prior, change)
 	}
+	change.Forecast(func() { r.checkMissingMove(ctx, s, change, refresh.gone) })
 
 	if change.Planned == nil {
 		if checker, ok := r.kind.(DeleteChecker[M]); ok {
@@ -162,6 +168,7 @@ func (r *managed[M, O]) checkPlan(ctx context.Context, s *session.Session, chang
 	if change.Imported {
 		r.checkImportDrift(s, change)
 	}
+	r.checkNewParents(ctx, s, change)
 	r.checkName(ctx, s, change)
 	if checker, ok := r.kind.(PlanChecker[M]); ok {
 		checker.CheckPlan(ctx, s, change)

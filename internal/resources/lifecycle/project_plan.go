@@ -79,15 +79,19 @@ func (r *managed[M, O]) planProject(ctx context.Context, change *Change[M]) {
 	change.Replace(projectID)
 }
 
-// rejectTaintedInOtherProject reports a changed provider project for a tainted object.
-// Terraform plans such an object as if it were new, so PlanProjectID misses it.
-func (r *managed[M, O]) rejectTaintedInOtherProject(ctx context.Context, change *Change[M]) {
+// rejectCreateInOtherProject reports a changed provider project for an object that is tainted, or was
+// deleted outside Terraform. Terraform plans both as if they were new, so PlanProjectID misses them.
+func (r *managed[M, O]) rejectCreateInOtherProject(ctx context.Context, change *Change[M], rec record) {
 	// The wait is long, because giving up too early would report a false error.
 	const wait = 5 * time.Second
 	if r.location != inProject || change.Tainted != nil || !r.projectOf(change.Config).IsNull() || !values.IsKnown(r.projectOf(change.Planned)) {
 		return
 	}
-	if tainted, ok := r.takeUnplannedRefresh(ctx, change.Planned, []string{r.description.Name}, wait); ok {
+	if rec.Gone {
+		if was := types.StringValue(rec.project()); rec.project() != "" && !was.Equal(r.projectOf(change.Planned)) {
+			reportChangedDefault(r.label(change.Planned), was, r.projectOf(change.Planned), change.Diagnostics)
+		}
+	} else if tainted, ok := r.takeUnplannedRefresh(ctx, change.Planned, []string{r.description.Name}, wait); ok {
 		reportChangedDefault(r.label(change.Planned), r.projectOf(tainted.current), r.projectOf(change.Planned), change.Diagnostics)
 	}
 }

@@ -40,7 +40,7 @@ func (r *managed[M, O]) protect(ctx context.Context, change *Change[M], refresh 
 		r.refuseDestroy(change.Diagnostics, change.Prior, r.destroyRefusal(ctx, change.Prior))
 	case change.Prior != nil:
 		// For -replace, Terraform plans again as a create, with this private state.
-		rec.DestroyRefusal = r.destroyRefusal(ctx, change.Prior)
+		rec.DestroyRefusal, rec.PlannedID = r.destroyRefusal(ctx, change.Prior), idOf(change.Prior)
 		rec.save(ctx, resp.Private, &resp.Diagnostics)
 	case change.Tainted == nil && rec.DestroyRefusal != "":
 		r.refuseDestroy(change.Diagnostics, change.Planned, rec.DestroyRefusal)
@@ -102,21 +102,35 @@ const protectedPlanTime = 5 * time.Second
 // refuseUnplanned reports each protected candidate that Terraform does not go on to read or plan.
 func (r *managed[M, O]) refuseUnplanned(ctx context.Context, plan *Plan, candidates []refreshResult[M], advice string, diags *diag.Diagnostics) {
 	for _, candidate := range candidates {
-		reason := r.destroyRefusal(ctx, candidate.current)
-		if reason == "" {
-			continue
-		}
-		wasReadOrPlanned := func() (moved bool) {
-			withKind(plan, func(kind *kindPlan[M]) {
-				id := idOf(candidate.current)
-				moved = kind.refreshed[id].current != candidate.current && kind.unread[id].current != candidate.current
-			})
-			return moved
-		}
-		if new(inventory.SharedDeadline).Await(ctx, time.Until(candidate.readAt.Add(protectedPlanTime)), wasReadOrPlanned); !wasReadOrPlanned() {
+		if reason := r.destroyRefusal(ctx, candidate.current); reason != "" && staysUnplanned(ctx, plan, candidate) {
 			r.refuseDestroy(diags, candidate.current, reason+"\n\n"+advice)
 		}
 	}
+}
+
+// staysUnplanned waits to see whether Terraform goes on to read or plan the candidate.
+func staysUnplanned[M any](ctx context.Context, plan *Plan, candidate refreshResult[M]) bool {
+	wasReadOrPlanned := func() (moved bool) {
+		withKind(plan, func(kind *kindPlan[M]) {
+			id := idOf(candidate.current)
+			moved = kind.refreshed[id].current != candidate.current && kind.unread[id].current != candidate.current
+		})
+		return moved
+	}
+	new(inventory.SharedDeadline).Await(ctx, time.Until(candidate.readAt.Add(protectedPlanTime)), wasReadOrPlanned)
+	return !wasReadOrPlanned()
+}
+
+// seemsTainted reports whether the object is in the state, and is never planned.
+func (r *managed[M, O]) seemsTainted(ctx context.Context, id string) bool {
+	var candidate refreshResult[M]
+	var ok bool
+	withKind(r.engine.Plan(), func(kind *kindPlan[M]) {
+		if candidate, ok = kind.refreshed[id]; !ok {
+			candidate, ok = kind.unread[id]
+		}
+	})
+	return ok && staysUnplanned(ctx, r.engine.Plan(), candidate)
 }
 
 func (p *Plan) addTaintCheck(check func(context.Context, *diag.Diagnostics)) {
@@ -146,6 +160,7 @@ func (e *Engine) RememberState(ctx context.Context, typeName string, saved *tfpr
 
 type stateRememberer interface {
 	rememberState(context.Context, *tfprotov6.RawState)
+	seemsTainted(ctx context.Context, id string) bool
 }
 
 // rememberState ignores a state that it cannot read, because the state upgrade reports that.

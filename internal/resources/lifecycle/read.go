@@ -69,6 +69,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 		if observer, ok := r.kind.(RevocationObserver[M]); ok && errors.Is(err, inventory.ErrEnded) {
 			observer.AfterRevoked(ctx, s, prior, &resp.Diagnostics)
 		}
+		rec.save(ctx, resp.Private, &resp.Diagnostics) // Terraform passes it to the plan of the create.
 		resp.State.RemoveResource(ctx)
 		return
 	case err != nil:

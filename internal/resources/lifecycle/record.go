@@ -20,7 +20,7 @@ type record struct {
 	// Company is the owner's company. It is recorded for a project that is reached
 	// through a login, to prove later that the project was deleted.
 	Company string `json:"company,omitempty"`
-	// Gone marks an object that was found missing under on_drift = "fail".
+	// Gone marks an object that was found missing. It reaches the state only under on_drift = "fail".
 	Gone bool `json:"gone,omitempty"`
 	// Note is what the kind's AfterCreate returned.
 	Note string `json:"note,omitempty"`

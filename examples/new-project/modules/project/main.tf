@@ -57,7 +57,8 @@ resource "envai_workspace" "support" {
   name       = "support"
 
   # A team that has chats cannot be deleted, so the workspace goes first.
-  depends_on = [envai_team.support]
+  # If a cron blocks its delete, the limit must stay.
+  depends_on = [envai_team.support, envai_spend_limit.this]
 }
 
 # A file is in the project of its workspace.

@@ -1,0 +1,94 @@
+package resources_test
+
+import (
+	"fmt"
+	"testing"
+
+	"terraform-provider-envai/internal/acctest"
+	"terraform-provider-envai/internal/envaiclient"
+	"terraform-provider-envai/internal/require"
+	"terraform-provider-envai/internal/sandbox"
+)
+
+// inParents has an object of each sort that a changed id replaces. It takes the ids from local.ids.
+var inParents = block("envai_project", "p", "company_id = local.ids.company", `name = "p"`, "deletion_protection = false") +
+	block("envai_company_member", "ada", "company_id = local.ids.company", "email = local.ids.email", `role = "user"`) +
+	block("envai_project_member", "ada", "project_id = local.ids.project", "email = envai_company_member.ada.email") +
+	block("envai_spend_limit", "cap", "project_id = local.ids.project", "amount_eur = 5") +
+	searchTool("t", "project_id = local.ids.project") +
+	block("envai_workspace_file", "f", "workspace_id = local.ids.workspace", `path = "/a.md"`, `content = "Hello."`) +
+	block("envai_workspace_directory", "d", "workspace_id = local.ids.workspace", `path = "/docs"`, `source_dir = "docs"`) +
+	block("envai_chat", "c", "workspace_id = local.ids.workspace", "team_id = local.ids.team")
+
+func newWorkspaceAndTeam(t *testing.T, api *envaiclient.Client) (workspaceID, teamID string) {
+	t.Helper()
+	ctx := t.Context()
+	workspace := require.OK(api.CreateWorkspace(ctx, envaiclient.WorkspaceFields{Name: new("w")}))(t)
+	agent := require.OK(api.CreateAgent(ctx, envaiclient.AgentFields{Name: new("a"), Mode: new("primary"), SystemPrompt: new("Work.")}))(t)
+	team := require.OK(api.CreateTeam(ctx, envaiclient.TeamFields{Name: new("m"), OrchestratorID: &agent.ID}))(t)
+	return workspace.ID, team.ID
+}
+
+// parentIDs makes what inParents needs, and returns an expression for local.ids.
+func parentIDs(t *testing.T, env *acctest.Env, cli *acctest.CLI) string {
+	t.Helper()
+	cli.Write("docs/b.md", "Hello.\n")
+	own := env.Sandbox.Credentials
+	workspace, team := newWorkspaceAndTeam(t, env.API)
+	return fmt.Sprintf(`{ company = %q, project = %q, workspace = %q, team = %q, email = "ada@example.com" }`, own.CompanyID, own.ProjectID, workspace, team)
+}
+
+func TestAccAnIDThatIsOnlyUnknownReplacesNothing(t *testing.T) {
+	t.Parallel()
+	acctest.EachCLI(t, sandbox.Options{}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
+		ids := parentIDs(t, env, cli)
+		// The output is unknown in every plan that replaces terraform_data, as a deferred data source is.
+		configure := func(ids string) {
+			cli.Write("main.tf", inParents+block("terraform_data", "ids", "input = "+ids)+"locals { ids = terraform_data.ids.output }")
+		}
+		configure(ids)
+		cli.Apply()
+		env.Sandbox.ResetRequests()
+		cli.Write("new.tf", block("envai_project", "new", fmt.Sprintf("company_id = %q", env.Sandbox.Credentials.CompanyID), `name = "new"`))
+		cli.Apply("-replace=terraform_data.ids").Expect(t, 0, "2 to add, 8 to change, 1 to destroy")
+		expectSame(t, 1, len(writes(env)))
+
+		env.Sandbox.ResetRequests()
+		other := env.Sandbox.NewProject()
+		env.Sandbox.SetMember(other.CompanyID, env.Sandbox.Credentials.Email, "admin")
+		configure(fmt.Sprintf("merge(%s, { company = %q, project = %q })", ids, other.CompanyID, other.ProjectID))
+		cli.Run("apply", "-auto-approve").Expect(t, 1, `The company_id of project "p" has changed`, `The project_id of tool "search" has changed`)
+		expectSame(t, 0, len(writes(env)))
+		cli.Must("plan").Expect(t, 0, "5 to add, 0 to change, 5 to destroy")
+	})
+}
+
+func TestAccAMistypedIDStopsTheReplacement(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	cli := env.Terraform(t)
+	ids := parentIDs(t, env, cli)
+	cli.Write("main.tf", inParents+"locals { ids = "+ids+" }")
+	cli.Apply()
+
+	const missing = "01JQ3V5W8YH2K4M6N7P9R0S1T2"
+	cli.Write("main.tf", inParents+fmt.Sprintf(`locals { ids = merge(%s, { project = "prj_%s", workspace = "wsp_%[2]s" }) }`, ids, missing))
+	cli.Run("plan").Expect(t, 1, "Cannot replace tool", "Cannot replace spend limit", "Cannot replace project member",
+		"Cannot replace file", "Cannot replace directory", "Cannot replace chat", "prj_"+missing, "wsp_"+missing)
+}
+
+func TestAccADeletedObjectDoesNotFollowAChangedDefault(t *testing.T) {
+	t.Parallel()
+	acctest.EachCLI(t, sandbox.Options{}, func(t *testing.T, env *acctest.Env, cli *acctest.CLI) {
+		other := addOtherProject(t, env)
+		cli.Write("theirs.tf", searchTool("theirs", other.argument))
+		cli.Apply()
+		require.NoError(t, other.api.DeleteTool(t.Context(), "search"))
+		cli.Write("main.tf", searchTool("ours")) // The deleted tool of the same name is another block's.
+		cli.Apply().Expect(t, 0, "2 added")
+
+		require.NoError(t, env.API.DeleteTool(t.Context(), "search"))
+		cli.Env["ENVAI_API_KEY"] = addOtherProject(t, env).APIKey
+		cli.Run("plan").Expect(t, 1, "The provider's project has changed", env.Sandbox.Credentials.ProjectID)
+	})
+}

@@ -98,6 +98,12 @@ func (c *Client) ListWikiSources(ctx context.Context, workspaceID string) ([]Wik
 	return slices.DeleteFunc(sources, WikiSource.Withdrawn), nil
 }
 
+// HasWithdrawnWikiSources reports whether any source waits for a run to delete it. The older API does not show that.
+func (c *Client) HasWithdrawnWikiSources(ctx context.Context, workspaceID string) (bool, error) {
+	listing, err := c.GetFile(ctx, workspaceID, "/wiki/outbox")
+	return slices.ContainsFunc(listing.WikiSources, func(source WikiSource) bool { return source.Lifecycle == "outbox" }), err
+}
+
 func (c *Client) catalogedSources(ctx context.Context, workspaceID string) ([]WikiSource, error) {
 	catalog, err := c.ListWikiCategories(ctx, workspaceID)
 	if err != nil {

@@ -32,7 +32,7 @@ func build(engine *lifecycle.Engine) []lifecycle.Resource {
 
 // All returns the managed resources. They share one engine, and so know of each other's plans.
 func All(engine *lifecycle.Engine) []func() resource.Resource {
-	all := []resource.Resource{evaluationResource{engine}, wikiSyncResource{engine.Handle}}
+	all := []resource.Resource{evaluationResource{engine}, wikiSyncResource{engine}}
 	for _, built := range build(engine) {
 		all = append(all, built)
 	}

@@ -70,3 +70,19 @@ func TestAccWikiSyncResourceRunsUntilOneSucceeds(t *testing.T) {
 		wantSyncs(0)
 	})
 }
+
+// Under create_before_destroy, Terraform withdraws a source only after the sync has run.
+func TestAccWikiSyncRunsAgainAfterALateWithdrawal(t *testing.T) {
+	t.Parallel()
+	site := contentSiteOn(t, sandbox.Options{})
+	site.Write("main.tf", strings.Replace(wikiSyncConfig, "each.value", "each.value\nlifecycle { create_before_destroy = true }", 1))
+	site.Write("a.md", "first")
+	site.Apply()
+
+	site.Write("a.md", "second")
+	site.Apply().Expect(t, 0, "withdrawn after the sync")
+	site.wantSources("outbox: first", "raw: second")
+	wantNoPhrase(t, site.Apply().Expect(t, 0, "0 added, 1 changed"), "withdrawn after the sync")
+	site.wantSources("deleted: first", "raw: second")
+	site.Settled()
+}

@@ -67,6 +67,14 @@ func (s Server) Apply(ctx context.Context, job Job) (Result, error) {
 	a.result.Owned.Files = make(map[string]File, len(job.Wanted))
 	maps.Copy(a.result.Owned.Files, job.Owned.Files)
 	err := a.apply(ctx)
+	for name, file := range a.result.Owned.Files {
+		// An outside edit that a failed job did not reach is still drift, and not a local edit.
+		if file.Previous != "" && file.Hash != job.Wanted[name].Hash {
+			file.Hash = file.Previous
+		}
+		file.Previous = ""
+		a.result.Owned.Files[name] = file
+	}
 	return a.result, err
 }
 
@@ -110,7 +118,7 @@ func (a *applier) compare() (added map[string]filetree.LocalFile, changed, remov
 	added = map[string]filetree.LocalFile{}
 	owned := a.result.Owned.Files
 	for _, name := range sortedNames(a.Wanted) {
-		if released := a.Handover.keep(a.Owned.FileID(name)); released != nil {
+		if released := a.Handover.Keep(a.Owned.FileID(name)); released != nil {
 			owned[name] = *released
 			a.result.Inherited++
 		}
@@ -254,17 +262,6 @@ func (a *applier) remove(ctx context.Context, name string) error {
 		delete(a.result.Owned.Files, name)
 	}
 	return err
-}
-
-// removeEmptyDirs starts with the deepest. The deletes are not recursive, so the server refuses any that would lose a file.
-func (a *applier) removeEmptyDirs(ctx context.Context, dirs []string) error {
-	slices.Sort(dirs)
-	for _, dir := range slices.Backward(dirs) {
-		if err := a.Client.DeleteFile(ctx, a.id, dir, false); err != nil && !envaiclient.IsNotFound(err) {
-			return err
-		}
-	}
-	return nil
 }
 
 func (a *applier) owned(name string) (File, bool) {

@@ -29,6 +29,8 @@ type File struct {
 	// Memory is set for /MEMORY.md only. It is the filetree.TrimmedHash of the
 	// text that was last written, and a refresh never changes it.
 	Memory string `json:"memory,omitempty"`
+	// Previous is the hash that a refresh has replaced, until the next apply.
+	Previous string `json:"previous,omitempty"`
 }
 
 // written describes a file that the server holds as stored, after text was sent or adopted.

@@ -2,7 +2,7 @@ package filesync
 
 import "sync"
 
-// Handover passes files between the directories of one apply, such as the two
+// Handover passes files between the resources of one apply, such as the two
 // halves of a replacement. Its zero value is ready to use.
 type Handover struct{ files sync.Map } // file id to *handedFile
 
@@ -27,7 +27,7 @@ func (h *Handover) Release(id string, file File) {
 	handed.released = &file
 }
 
-// IsTaken reports whether a file has been released, or is kept by a directory that this apply has reached.
+// IsTaken reports whether a file has been released, or is kept by a resource that this apply has reached.
 func (h *Handover) IsTaken(id string) bool {
 	if _, known := h.files.Load(id); !known {
 		return false
@@ -37,15 +37,16 @@ func (h *Handover) IsTaken(id string) bool {
 	return handed.kept || handed.released != nil
 }
 
-// keep stops every later delete of the file, and returns it if it was released.
-func (h *Handover) keep(id string) (released *File) {
+// Keep waits for a delete of the file that has begun, and stops every later one. It returns
+// the file if it was released.
+func (h *Handover) Keep(id string) (released *File) {
 	handed := h.lock(id)
 	defer handed.mu.Unlock()
 	released, handed.released, handed.kept = handed.released, nil, true
 	return released
 }
 
-// UnlessKept calls remove if no directory of this apply keeps the file.
+// UnlessKept calls remove if no resource of this apply keeps the file.
 func (h *Handover) UnlessKept(id string, remove func() error) error {
 	handed := h.lock(id)
 	defer handed.mu.Unlock()

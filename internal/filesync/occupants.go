@@ -15,6 +15,7 @@ import (
 var (
 	errOtherText = errors.New("a file with other text is there")
 	errDirectory = errors.New("a directory with other files is there")
+	errNotParent = errors.New("a file is where a directory must be")
 )
 
 // Occupants is what the server has at the paths that a directory wants and does not own.
@@ -73,6 +74,64 @@ func (s Server) FindOccupants(ctx context.Context, dir Directory, added map[stri
 	})
 	filetree.SortProblems(found.Foreign)
 	return found, err
+}
+
+// CheckDestination fails if the added files could not be written. A replacement asks before it
+// deletes the old files, so it also looks at every directory on the way.
+func (s Server) CheckDestination(ctx context.Context, dir Directory, added map[string]filetree.LocalFile, isRemoved func(remotePath string) bool) error {
+	w := s.workspace(ctx, dir.WorkspaceID)
+	if err := w.confirmExists(); err != nil {
+		return err
+	}
+	occupants, err := s.FindOccupants(ctx, dir, added, isRemoved)
+	if err != nil {
+		return err
+	}
+	parents := map[string]bool{}
+	for name := range added {
+		for parent := path.Dir(dir.RemotePath(name)); parent != "/"; parent = path.Dir(parent) {
+			parents[parent] = true
+		}
+	}
+	var mu sync.Mutex
+	err = w.forEach(ctx, sortedNames(parents), func(parent string) error {
+		file, err := s.Client.GetFile(ctx, w.id, parent)
+		if envaiclient.IsNotFound(err) {
+			return nil
+		} else if err == nil && !file.IsDir() && !isRemoved(parent) {
+			mu.Lock()
+			defer mu.Unlock()
+			occupants.Foreign = append(occupants.Foreign, filetree.Problem{Name: parent, Err: errNotParent})
+		}
+		return err
+	})
+	if err == nil && len(occupants.Foreign) > 0 {
+		filetree.SortProblems(occupants.Foreign)
+		return ForeignFilesError(occupants.Foreign)
+	}
+	return err
+}
+
+// RemoveEmptyDirectory deletes a directory that holds no file at any level. Some servers keep
+// one after its last file is deleted.
+func (s Server) RemoveEmptyDirectory(ctx context.Context, workspaceID, remotePath string) error {
+	occupants, err := s.FindOccupants(ctx, Directory{WorkspaceID: workspaceID, Path: "/"},
+		map[string]filetree.LocalFile{remotePath: {}}, func(string) bool { return false })
+	if err != nil {
+		return err
+	}
+	return s.workspace(ctx, workspaceID).removeEmptyDirs(ctx, occupants.emptyDirs)
+}
+
+// removeEmptyDirs starts with the deepest. The deletes are not recursive, so the server refuses any that would lose a file.
+func (w workspace) removeEmptyDirs(ctx context.Context, dirs []string) error {
+	slices.Sort(dirs)
+	for _, dir := range slices.Backward(dirs) {
+		if err := w.Client.DeleteFile(ctx, w.id, dir, false); err != nil && !envaiclient.IsNotFound(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 // mayExist returns those of the names that a listing does not show to be free,

@@ -52,7 +52,7 @@ func (s Server) Refresh(ctx context.Context, dir Directory) (Refresh, error) {
 		case unchanged:
 		case exists:
 			change := OutsideChange{Before: file.Hash, Hash: filetree.Hash(text), TrimmedHash: filetree.TrimmedHash(text)}
-			result.Changes[name], result.Current.Files[name] = change, File{Hash: change.Hash, Memory: file.Memory}
+			result.Changes[name], result.Current.Files[name] = change, File{Hash: change.Hash, Memory: file.Memory, Previous: file.Hash}
 		default:
 			result.Changes[name] = OutsideChange{Before: file.Hash}
 			delete(result.Current.Files, name)

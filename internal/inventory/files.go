@@ -2,10 +2,14 @@ package inventory
 
 import (
 	"context"
+	"errors"
 
 	"terraform-provider-envai/internal/envaiclient"
 	"terraform-provider-envai/internal/rules"
 )
+
+// ErrIsDirectory means that a directory is at the path of a file.
+var ErrIsDirectory = errors.New("is a directory on the server")
 
 // CreateFile makes a file, and returns it as the server holds it.
 func (i *Inventory) CreateFile(ctx context.Context, file File) (File, error) {

@@ -106,7 +106,7 @@ func (i *Inventory) Files(workspaceID string) *Collection[File] {
 		get: func(ctx context.Context, path string) (File, error) {
 			file, err := i.client.GetFile(ctx, workspaceID, path)
 			if err == nil && file.IsDir() {
-				err = fmt.Errorf("%q is a directory on the server; remove it there, or use another path and `terraform state rm`", path)
+				err = fmt.Errorf("%q %w; remove it there, or use another path. If the state has this file, run `terraform state rm` too", path, ErrIsDirectory)
 			}
 			return File{WorkspaceID: workspaceID, Path: path, Content: file.Content}, err
 		},

@@ -39,10 +39,11 @@ type memoryChange struct {
 	keepAdvice string
 }
 
-// discardsNotes reports whether the change would lose text that Terraform did not write.
+// discardsNotes reports whether the change would lose what agents wrote. New text may keep all of
+// that. The text that was written before cannot, because it puts back what they removed.
 func (m memoryChange) discardsNotes() bool {
-	return textFingerprint(m.current) != m.written && !isBlankMemory(m.current) &&
-		!strings.Contains(rules.CleanText(m.next), rules.CleanText(m.current))
+	keepsNotes := strings.Contains(rules.CleanText(m.next), rules.CleanText(m.current)) && textFingerprint(m.next) != m.written
+	return textFingerprint(m.current) != m.written && !isBlankMemory(m.current) && !keepsNotes
 }
 
 // refusal returns an error if the change discards notes and the user has not forced that.

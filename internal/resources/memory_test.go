@@ -25,6 +25,7 @@ func TestMemoryChangeDiscardsNotes(t *testing.T) {
 		"a heading that is a note":  {memoryChange{current: "# They prefer tea"}, true},
 		"deleted with notes":        {memoryChange{current: "Be brief.\nBe kind.\nTea.", written: written}, true},
 		"overwritten with notes":    {memoryChange{current: "Tea.", written: written, next: "Coffee."}, true},
+		"shortened and put back":    {memoryChange{current: "Be brief.", written: written, next: "Be brief.\nBe kind."}, true},
 		"new text keeps every note": {memoryChange{current: "Tea.\n", written: written, next: "Tea.\r\nNo milk."}, false},
 	}
 	for name, c := range cases {

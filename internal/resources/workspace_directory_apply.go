@@ -77,8 +77,11 @@ func (r *directoryResource) Delete(ctx context.Context, req resource.DeleteReque
 	}
 
 	owned := prior.owned(record)
-	inherited, err := successor.inheritedFiles(owned)
-	if err != nil {
+	inherited, err := r.prepareReplacement(ctx, owned, successor)
+	if _, isForeign := errors.AsType[filesync.ForeignFilesError](err); isForeign {
+		reportDirectoryFailure(&resp.Diagnostics, "replace", &prior, err)
+		return
+	} else if err != nil {
 		session.Report(&resp.Diagnostics, "Cannot replace "+prior.label(), err)
 		return
 	}
@@ -135,14 +138,14 @@ func saveOwned(ctx context.Context, owned filesync.Directory, state *tfsdk.State
 func reportDirectoryFailure(diags *diag.Diagnostics, operation string, dir *directoryModel, err error) {
 	summary := "Cannot " + operation + " " + dir.label()
 	if foreign, ok := errors.AsType[filesync.ForeignFilesError](err); ok {
-		detail := "Nothing was written, because somebody else has these paths:\n\n" + listProblems(foreign) + "\n\n" + foreignFilesAdvice
+		detail := "This step wrote and deleted nothing, because somebody else has these paths:\n\n" + listProblems(foreign) + "\n\n" + foreignFilesAdvice
 		if operation == "create" {
 			detail += "\n\nIf they are this resource's own files, and it is being replaced under create_before_destroy, " +
 				"apply the edits without the replacement first. For a tainted resource, run `terraform untaint`."
 		}
 		diags.AddError(summary, detail)
 	} else if stale, ok := errors.AsType[filesync.StalePlanError](err); ok {
-		diags.AddError(summary, listProblems(stale)+"\n\nNothing was written or deleted. Make a new plan.")
+		diags.AddError(summary, listProblems(stale)+"\n\nThis step wrote and deleted nothing. Make a new plan.")
 	} else if errors.Is(err, inventory.ErrGone) {
 		diags.AddError(summary, "Its workspace was deleted after this plan was made. Make a new plan.")
 	} else {

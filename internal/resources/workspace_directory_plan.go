@@ -54,6 +54,7 @@ func (r *directoryResource) Read(ctx context.Context, req resource.ReadRequest, 
 		r.run().addRefresh(directoryRefresh{Refresh: refresh})
 		if len(refresh.Changes) > 0 {
 			resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("files"), ownedHashes(refresh.Current))...)
+			record.Files = recordOf(refresh.Current).Files
 			record.Refreshed = slices.AppendSeq(record.Refreshed, maps.Keys(refresh.Changes))
 			slices.Sort(record.Refreshed)
 			record.Refreshed = slices.Compact(record.Refreshed)
@@ -118,6 +119,12 @@ func (r *directoryResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		if tainted, ok := r.findTainted(ctx, change); ok {
 			change.owned, refreshes = tainted.Current, []directoryRefresh{tainted}
 		}
+		// Only the second half of a replacement is planned with private state.
+		saved, _ := req.Private.GetKey(ctx, directoryRecordKey)
+		if !config.hasKnownSource() && (len(saved) > 0 || len(refreshes) > 0) {
+			resp.Diagnostics.AddError("Cannot replace "+change.label+" while its files are not known",
+				"The apply would delete the old files before anything could check the new ones. "+unknownSourceAdvice)
+		}
 	}
 	s := r.engine.Handle.Current()
 	if s == nil || resp.Diagnostics.HasError() {
@@ -129,11 +136,17 @@ func (r *directoryResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	wanted := change.wantedByID()
 	r.rejectSharedFiles(change, wanted, &resp.Diagnostics)
+	r.rejectDisputedFiles(change, wanted, prior != nil, &resp.Diagnostics)
+	if prior != nil && config != nil {
+		rejectMoveToMissingWorkspace(ctx, s, prior.WorkspaceID, config.WorkspaceID, &resp.Diagnostics)
+	}
 	for _, refresh := range refreshes {
 		reportOutsideChanges(s, change, refresh.Refresh, wanted, &resp.Diagnostics)
 	}
 	r.warnOfForeignFiles(ctx, s, change, refreshes, &resp.Diagnostics)
 }
+
+const unknownSourceAdvice = "source_dir, include or exclude is known only after apply. Apply what it depends on first, with -target."
 
 // planDirectoryValues computes the planned values from the local files, without API calls.
 func planDirectoryValues(ctx context.Context, prior, config *directoryModel, change *directoryChange, resp *resource.ModifyPlanResponse) {
@@ -147,6 +160,9 @@ func planDirectoryValues(ctx context.Context, prior, config *directoryModel, cha
 	if config.hasKnownSource() {
 		selection := selectFiles(config, &resp.Diagnostics)
 		change.wanted, planned.Files = selection.Files, hashesValue(selection.Hashes())
+	} else {
+		resp.Diagnostics.AddWarning("This plan cannot show the files of "+change.label,
+			"The apply will write the files that it selects then, and delete those of its own that it no longer selects. "+unknownSourceAdvice)
 	}
 
 	if prior != nil {
@@ -185,7 +201,7 @@ func reportOutsideChanges(s *session.Session, change directoryChange, refresh fi
 		describe("Changed both outside Terraform and in source_dir", conflicts)
 		describe("Changed outside Terraform", slices.DeleteFunc(slices.Clone(drift), isDeleted))
 		describe("Deleted outside Terraform", slices.DeleteFunc(drift, func(name string) bool { return !isDeleted(name) }))
-		lifecycle.ReportDrift(s, diags, heading+" in "+change.label+": "+listNames(names, maxNamesInSummary), strings.Join(details, "\n"), change.destroying)
+		lifecycle.ReportDrift(s, diags, heading+" in "+directoryLabel(dir.Path)+": "+listNames(names, maxNamesInSummary), strings.Join(details, "\n"), change.destroying)
 	}
 
 	// Only a directory at the top of a workspace can own its memory.
@@ -197,15 +213,11 @@ func reportOutsideChanges(s *session.Session, change directoryChange, refresh fi
 }
 
 func directoryMemoryChange(workspaceID string, file filesync.File, current, next string) memoryChange {
-	change := memoryChange{
-		workspaceID: workspaceID, current: current, next: next,
+	return memoryChange{
+		workspaceID: workspaceID, current: filetree.Normalize(current), written: file.Memory, next: next,
 		keepAdvice: "To keep it, copy its text into the local MEMORY.md. To leave it to the agents from now on, " +
 			"forget the directory with `terraform state rm` and add \"MEMORY.md\" to exclude; the next apply adopts the other files again.",
 	}
-	if filetree.TrimmedHash(current) == file.Memory {
-		change.written = textFingerprint(current)
-	}
-	return change
 }
 
 const foreignFilesAdvice = "A directory never overwrites what it did not write. For each path, make the local file the same as the server's, " +

@@ -3,6 +3,7 @@ package resources
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -23,25 +24,38 @@ type directorySuccessor struct {
 	Hashes map[string]string `json:"hashes"`
 }
 
-// inheritedFiles returns the local files for those of old that the successor wants, by their names in old.
-func (s *directorySuccessor) inheritedFiles(old filesync.Directory) (map[string]filetree.LocalFile, error) {
-	inherited := map[string]filetree.LocalFile{}
-	if s == nil {
-		return inherited, nil
+// prepareReplacement fails if the successor could not be created. It returns the local files for
+// those of old that the successor wants, by their names in old.
+func (r *directoryResource) prepareReplacement(ctx context.Context, old filesync.Directory, successor *directorySuccessor) (map[string]filetree.LocalFile, error) {
+	if successor == nil {
+		return nil, nil
 	}
-	selection, err := filetree.Select(s.Source)
+	selection, err := filetree.Select(successor.Source)
 	if err != nil {
 		return nil, err
 	}
-	if len(selection.Refused) > 0 || !maps.Equal(selection.Hashes(), s.Hashes) {
+	if len(selection.Refused) > 0 || !maps.Equal(selection.Hashes(), successor.Hashes) {
 		return nil, errors.New("the files in source_dir changed after this plan was made, so nothing was written or deleted; make a new plan")
 	}
-	next := directoryChange{target: filesync.Directory{WorkspaceID: s.WorkspaceID, Path: s.Source.RemoteDir}, wanted: selection.Files}
-	wanted := next.wantedByID()
+	oldNames := map[string]string{}
 	for name := range old.Files {
-		if local, ok := wanted[old.FileID(name)]; ok {
-			inherited[name] = local
+		oldNames[old.FileID(name)] = name
+	}
+	target := filesync.Directory{WorkspaceID: successor.WorkspaceID, Path: successor.Source.RemoteDir}
+	inherited, added := map[string]filetree.LocalFile{}, map[string]filetree.LocalFile{}
+	for name, local := range selection.Files {
+		if oldName, ok := oldNames[target.FileID(name)]; ok {
+			inherited[oldName] = local
+		} else {
+			added[name] = local
 		}
+	}
+	server, err := fileServer(ctx, r.engine.Handle.Current(), target.WorkspaceID)
+	if err == nil {
+		err = server.CheckDestination(ctx, target, added, func(remotePath string) bool { return oldNames[target.WorkspaceID+":"+remotePath] != "" })
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to %s: %w", target.FileID(""), err)
 	}
 	return inherited, nil
 }
@@ -79,7 +93,11 @@ func (r *directoryResource) findTainted(ctx context.Context, change directoryCha
 			dir := refresh.Current
 			isWanted := func(name string) bool { return wanted[dir.FileID(name)] != filetree.LocalFile{} }
 			unwanted := len(slices.DeleteFunc(slices.Collect(maps.Keys(dir.Files)), isWanted))
-			if likeness := float64(len(dir.Files)-unwanted) / float64(len(wanted)+unwanted); likeness > best {
+			likeness := float64(len(dir.Files)-unwanted) / float64(len(wanted)+unwanted)
+			if change.wanted == nil && dir.FileID("") == change.target.FileID("") {
+				likeness = 1 // The path is all that is known.
+			}
+			if likeness > best {
 				tainted, best, dropped = refresh, likeness, unwanted
 			}
 		}

@@ -31,7 +31,11 @@ func (m *directoryModel) label() string {
 	if m.Path.IsUnknown() {
 		return "directory"
 	}
-	return plaintext.Diagnostic(fmt.Sprintf("directory %q", m.Path.ValueString()))
+	return directoryLabel(m.Path.ValueString())
+}
+
+func directoryLabel(path string) string {
+	return plaintext.Diagnostic(fmt.Sprintf("directory %q", path))
 }
 
 // place returns the directory's workspace and path, with no files.
@@ -162,5 +166,9 @@ func fileServer(ctx context.Context, s *session.Session, workspaceID string) (fi
 	if err != nil {
 		return filesync.Server{}, err
 	}
-	return filesync.Server{Client: s.Client, Inventory: s.Inventory, IsBlankMemory: isBlankMemory}, nil
+	return newFileServer(s), nil
+}
+
+func newFileServer(s *session.Session) filesync.Server {
+	return filesync.Server{Client: s.Client, Inventory: s.Inventory, IsBlankMemory: isBlankMemory}
 }

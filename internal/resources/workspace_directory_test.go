@@ -193,7 +193,7 @@ func TestAccDirectoryLeavesOtherFilesAlone(t *testing.T) {
 	site.putFile("/docs/a.md", "text of a\r\n\r\n")
 	site.putFile("/docs/b.md", "a colleague's")
 
-	result := site.tryApply().Expect(t, 1, "Somebody else has files", "Nothing was written", `"b.md": a file with other text`)
+	result := site.tryApply().Expect(t, 1, "Somebody else has files", "wrote and deleted nothing", `"b.md": a file with other text`)
 	wantNoPhrase(t, result, `"a.md": a file`)
 	site.wantWrites("")
 
@@ -214,7 +214,7 @@ func TestAccDirectoryGuardsTheMemory(t *testing.T) {
 	const remembered, stop = "Be kind.\nAda prefers tea.", "would discard the memory"
 	site.putFile("/MEMORY.md", remembered)
 
-	site.Run("plan").Expect(t, 1, stop, "ENVAI_FORCE_DESTROY="+site.workspace)
+	site.Run("plan").Expect(t, 1, stop, "it holds text that Terraform did not write", "ENVAI_FORCE_DESTROY="+site.workspace)
 	site.Apply("-refresh-only")
 	site.Run("apply", "-auto-approve", "-refresh=false").Expect(t, 1, "Terraform did not write")
 	site.tryDestroy().Expect(t, 1, stop)

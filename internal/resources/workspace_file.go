@@ -2,6 +2,7 @@ package resources
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -47,19 +48,23 @@ func (f *workspaceFileModel) toFile() inventory.File {
 	return inventory.File{WorkspaceID: f.WorkspaceID.ValueString(), Path: f.Path.ValueString(), Content: f.text().ValueString()}
 }
 
+// markWritten fills in a written_sha256 that the plan left unknown.
+func (f *workspaceFileModel) markWritten() {
+	if f.WrittenSHA256.IsUnknown() {
+		f.WrittenSHA256 = types.StringValue(textFingerprint(f.text().ValueString()))
+	}
+}
+
 // address equals the id, but is known before the file is created.
 func (f *workspaceFileModel) address() string {
 	return models.FromFile(f.toFile()).ID.ValueString()
 }
 
 type workspaceFileKind struct {
-	// directories knows which files a directory of this apply has adopted.
+	// directories knows which files this apply has adopted or taken over.
 	directories *directoryResource
 	// keptMemories holds each existing /MEMORY.md that this run has planned, by address.
 	keptMemories sync.Map
-	// firstUse records, by address, whether this apply first began to delete a file or to take it
-	// over.
-	firstUse sync.Map
 }
 
 type fileWrite = lifecycle.Write[workspaceFileModel, inventory.File]
@@ -86,8 +91,8 @@ func workspaceFileSchema() schema.Schema {
 			"- With `initial_content`, agents own it. Terraform writes it when the file is absent or is the server's blank memory, " +
 			"and takes over a file that is already there as it is. Once its text has changed, a destroy leaves it in the workspace.\n\n" +
 			"Changing one argument to the other writes nothing by itself.\n\n" +
-			"Agents keep what they learn in `/MEMORY.md`. A plan that would overwrite or delete text there that Terraform did not write " +
-			"stops, whatever `on_drift` says. Use `initial_content` to keep that text. To discard it, set the environment variable `" +
+			"Agents keep what they learn in `/MEMORY.md`. A plan that would overwrite or delete text there that Terraform did not write, " +
+			"or only put back text that agents have removed, stops, whatever `on_drift` says. Use `initial_content` to keep that text. To discard it, set the environment variable `" +
 			forceDestroyVariable + "` to the workspace's id for one run. " +
 			"A memory that was imported, or whose state has no `written_sha256`, is guarded in the same way until Terraform has written it.\n\n" +
 			"The text is sent as written. Different line endings alone are not a change.",
@@ -111,7 +116,8 @@ func workspaceFileSchema() schema.Schema {
 			},
 			"written_sha256": schema.StringAttribute{
 				MarkdownDescription: "How the provider tells its own text from what agents write: the SHA-256 of the text that it was last given to write, " +
-					"with LF line endings and no leading or trailing white space. It is set only for `/MEMORY.md` and for a file with `initial_content`.",
+					"with LF line endings and no leading or trailing white space. It is set only for `/MEMORY.md` and for a file with `initial_content`. " +
+					"For `/MEMORY.md` it changes only when the text is really written.",
 				Computed: true,
 			},
 		},
@@ -150,16 +156,31 @@ func (*workspaceFileKind) ModifyPlan(_ context.Context, change *lifecycle.Change
 		planned.WrittenSHA256 = types.StringNull()
 	case planned.text().IsUnknown() || planned.Path.IsUnknown():
 		planned.WrittenSHA256 = types.StringUnknown()
+	case planned.isMemory() && (planned.isInitial() || change.Prior != nil && change.Prior.isInitial()):
+		// The text may be the agents' own, pasted in. It counts only if the apply writes it.
+		planned.WrittenSHA256 = types.StringUnknown()
 	default:
 		planned.WrittenSHA256 = types.StringValue(textFingerprint(planned.text().ValueString()))
 	}
 }
 
 func (k *workspaceFileKind) CustomCreate(ctx context.Context, s *session.Session, write fileWrite) (inventory.File, error) {
-	if write.Planned.isInitial() {
-		return k.createIfAbsent(ctx, s, write.Planned)
+	file, err := k.create(ctx, s, write.Planned)
+	if !errors.Is(err, inventory.ErrIsDirectory) {
+		return file, err
 	}
-	return k.Collection(s, write.Planned).Create(ctx, newFileWrite(write.Planned.toFile(), s.Inventory.CreateFile))
+	server := newFileServer(s)
+	if err := server.RemoveEmptyDirectory(ctx, write.Planned.WorkspaceID.ValueString(), write.Planned.Path.ValueString()); err != nil {
+		return file, err
+	}
+	return k.create(ctx, s, write.Planned)
+}
+
+func (k *workspaceFileKind) create(ctx context.Context, s *session.Session, planned *workspaceFileModel) (inventory.File, error) {
+	if planned.isInitial() {
+		return k.createIfAbsent(ctx, s, planned)
+	}
+	return k.Collection(s, planned).Create(ctx, newFileWrite(planned.toFile(), s.Inventory.CreateFile))
 }
 
 func newFileWrite(file inventory.File, send func(context.Context, inventory.File) (inventory.File, error)) inventory.Write[inventory.File] {
@@ -173,6 +194,7 @@ func newFileWrite(file inventory.File, send func(context.Context, inventory.File
 }
 
 func (*workspaceFileKind) Update(ctx context.Context, s *session.Session, write fileWrite) (inventory.File, error) {
+	write.Planned.markWritten()
 	return s.Inventory.UpdateFile(ctx, write.Planned.toFile())
 }
 
@@ -181,8 +203,6 @@ func (k *workspaceFileKind) BeforeDelete(_ context.Context, _ *session.Session, 
 	switch {
 	case file.isInitial() && textFingerprint(current) != file.WrittenSHA256.ValueString():
 		return lifecycle.LeftBehindError("Its text is not the initial_content that Terraform wrote, so it is the workspace's content now.")
-	case !k.reserve(file, deleting):
-		return lifecycle.LeftBehindError("Another resource, with initial_content, has just taken it over.")
 	case file.isMemory():
 		return memoryDeletion(file, current).refusal()
 	}
@@ -196,7 +216,7 @@ func (k *workspaceFileKind) Delete(ctx context.Context, s *session.Session, file
 		return s.Client.DeleteFile(ctx, file.WorkspaceID.ValueString(), file.Path.ValueString(), false)
 	})
 	if !sent {
-		return lifecycle.LeftBehindError("A directory has just adopted it.")
+		return lifecycle.LeftBehindError("Another resource has just taken it over.")
 	}
 	if file.isMemory() && isDeleteBlocked(err) {
 		return lifecycle.LeftBehindError("This server does not let a workspace's memory be deleted.")

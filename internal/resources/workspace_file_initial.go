@@ -32,11 +32,13 @@ func (*workspaceFileKind) MayOverwriteUnseen(prior, planned *workspaceFileModel,
 // createIfAbsent returns the file that is already there, if there is one. It overwrites only a blank memory.
 func (k *workspaceFileKind) createIfAbsent(ctx context.Context, s *session.Session, planned *workspaceFileModel) (inventory.File, error) {
 	files, file := k.Collection(s, planned), planned.toFile()
+	// Renaming a block deletes the old resource and creates the new one in parallel.
+	k.directories.run().handover.Keep(planned.address())
 	existing, err := files.Fetch(ctx, file.Path)
-	// Create waits for a delete that this apply has begun.
-	if errors.Is(err, inventory.ErrGone) || !k.reserve(planned, takingOver) {
+	if errors.Is(err, inventory.ErrGone) {
 		existing, err = files.Create(ctx, newFileWrite(file, s.Inventory.CreateFile))
 		if _, taken := errors.AsType[*inventory.NameTakenError](err); !taken {
+			planned.markWritten()
 			return existing, err
 		}
 		existing, err = files.Fetch(ctx, file.Path)
@@ -44,23 +46,8 @@ func (k *workspaceFileKind) createIfAbsent(ctx context.Context, s *session.Sessi
 	if err != nil || !planned.isMemory() || !isBlankMemory(existing.Content) {
 		return existing, err
 	}
+	planned.markWritten()
 	overwrite := newFileWrite(file, s.Inventory.UpdateFile)
 	overwrite.Name = "" // it keeps its path
 	return files.Update(ctx, file.Path, overwrite)
-}
-
-// A fileUse is what one resource does with a file that another may want too.
-// Renaming a block deletes the old resource and creates the new one in parallel.
-type fileUse int
-
-const (
-	deleting fileUse = iota
-	takingOver
-)
-
-// reserve reserves the file for use. It returns false if this apply has already reserved it for
-// the other use.
-func (k *workspaceFileKind) reserve(file *workspaceFileModel, use fileUse) bool {
-	first, _ := k.firstUse.LoadOrStore(file.address(), use)
-	return first == use
 }

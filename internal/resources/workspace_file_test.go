@@ -165,3 +165,21 @@ func TestAccWorkspaceFileOnStricterServers(t *testing.T) {
 	site.tryDestroy().Expect(t, 0, `forgotten file "/MEMORY.md" without deleting it`)
 	site.wantFiles(map[string]string{"/full.md": "", "/wiki/page.md": "", "/MEMORY.md": "Remember."})
 }
+
+func TestAccWorkspaceFileTakesThePlaceOfAnEmptiedDirectory(t *testing.T) {
+	t.Parallel()
+	site := contentSiteOn(t, sandbox.Options{Quirks: sandbox.Quirks{EmptiedParentsRemain: true}})
+	configure := func(suffix string) {
+		site.Write("main.tf", fileBlock("a", "/a"+suffix, `content = "A."`)+fileBlock("b", "/b"+suffix, `initial_content = "B."`))
+	}
+	configure("/deep/x.md")
+	site.Apply()
+	configure("")
+	site.Apply()
+	site.wantFiles(map[string]string{"/a": "A.", "/b": "B."})
+
+	site.putFile("/c/theirs.md", "Theirs.")
+	site.Write("c.tf", fileBlock("c", "/c", `content = "C."`))
+	site.tryApply().Expect(t, 1, `"/c" is a directory`)
+	site.wantFiles(map[string]string{"/c/theirs.md": "Theirs."})
+}

@@ -163,3 +163,25 @@ func TestAccInitialContent(t *testing.T) {
 	site.Write("main.tf", fileBlock("neither", "/a.md")+fileBlock("both", "/b.md", `content = "x"`, `initial_content = "x"`))
 	site.Run("validate").Expect(t, 1, "No attribute specified", "2 attributes specified")
 }
+
+// To paste the agents' text into the configuration does not make it Terraform's own.
+func TestAccPastedMemoryIsStillGuarded(t *testing.T) {
+	t.Parallel()
+	site := contentSiteOn(t, sandbox.Options{})
+	pasted := fmt.Sprintf("content = %q", remembered)
+	site.configureMemory(`content = "Be brief."`)
+	site.Apply()
+	site.putFile("/MEMORY.md", remembered)
+
+	// The first round changes the argument, and the second takes the file over.
+	for range 2 {
+		site.configureMemory("initial_" + pasted)
+		site.Apply()
+		site.tryDestroy().Expect(t, 0, `forgotten file "/MEMORY.md" without deleting it`)
+	}
+	site.Apply()
+	site.configureMemory(pasted)
+	site.Apply()
+	site.tryDestroy().Expect(t, 1, discardsNotes)
+	site.wantFiles(map[string]string{"/MEMORY.md": remembered})
+}

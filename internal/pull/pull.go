@@ -116,6 +116,9 @@ func (p *puller) pull(ctx context.Context, report *Report) (err error) {
 	if err == nil {
 		err = p.saveServerValues()
 	}
+	if err == nil {
+		err = p.recordPulled(checker.kept)
+	}
 	if err != nil {
 		return errors.Join(err, files.write(nil))
 	}

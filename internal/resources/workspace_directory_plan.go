@@ -55,9 +55,10 @@ func (r *directoryResource) Read(ctx context.Context, req resource.ReadRequest, 
 		if len(refresh.Changes) > 0 {
 			resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("files"), ownedHashes(refresh.Current))...)
 			record.Files = recordOf(refresh.Current).Files
-			record.Refreshed = slices.AppendSeq(record.Refreshed, maps.Keys(refresh.Changes))
-			slices.Sort(record.Refreshed)
-			record.Refreshed = slices.Compact(record.Refreshed)
+			record.Refreshed = maps.Collect(maps.All(record.Refreshed)) // never nil
+			for name := range refresh.Changes {
+				record.Refreshed[name] = rules.HashJSON(owned.Files[name].Hash)
+			}
 			lifecycle.SavePrivate(ctx, resp.Private, directoryRecordKey, record, &resp.Diagnostics)
 		}
 	}

@@ -80,9 +80,9 @@ const directoryRecordKey = "envai_directory"
 type directoryRecord struct {
 	// Files holds, by file id, the files for which more than the hash is recorded.
 	Files map[string]filesync.File `json:"files,omitempty"`
-	// Refreshed lists the paths whose hash in the state came from a refresh and not from an apply.
-	// `envai-tf pull` reads it, because it cannot use such a file as the base of a merge.
-	Refreshed []string `json:"refreshed,omitempty"`
+	// Refreshed has the paths whose hash in the state came from a refresh and not from an apply,
+	// in the same form as the engine's record has arguments. `envai-tf pull` reads it.
+	Refreshed map[string]string `json:"refreshed,omitempty"`
 	// Successor is the directory that replaces this one. Only plans have it.
 	Successor *directorySuccessor `json:"successor,omitempty"`
 }

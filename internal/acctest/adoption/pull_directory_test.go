@@ -48,7 +48,7 @@ resource "envai_workspace_directory" "docs" {
 		`files["both.md"]: the file has an unapplied edit too`, `files["gone.md"]: it was deleted outside`)
 	expectEdits(t, cli, before, map[string][]string{
 		"docs/faq/returns e\u0301.md": {"Two.\r\n", "Two.\r\nThree.\r\n"},
-		"docs/MEMORY.md":        {"Three.\n", "Three.\nFour.\n"},
+		"docs/MEMORY.md":              {"Three.\n", "Three.\nFour.\n"},
 	})
 	expectOutput(t, cli.EnvaiTF("drift"), 2, `changed outside: envai_workspace_directory.docs: files["both.md"], files["gone.md"]
 not applied: envai_workspace_directory.docs: files["both.md"], files["mine.md"]

@@ -3,11 +3,13 @@ package lifecycle
 import (
 	"context"
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-envai/internal/inventory"
+	"terraform-provider-envai/internal/rules"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/values"
 )
@@ -83,7 +85,7 @@ func (r *managed[M, O]) Read(ctx context.Context, req resource.ReadRequest, resp
 	}
 
 	// Any rewrite of the private state counts as a change in a refresh-only plan.
-	if rec.Owner != saved.Owner || rec.Gone != saved.Gone || len(rec.Refreshed) != len(saved.Refreshed) {
+	if rec.Owner != saved.Owner || rec.Gone != saved.Gone || !maps.Equal(rec.Refreshed, saved.Refreshed) {
 		rec.save(ctx, resp.Private, &resp.Diagnostics)
 	}
 }
@@ -102,8 +104,13 @@ func (r *managed[M, O]) refresh(ctx context.Context, s *session.Session, rec *re
 	if observer, ok := r.kind.(RefreshObserver[M]); ok {
 		observer.AfterRefresh(ctx, s, prior, &current, &resp.Diagnostics)
 	}
-	taken := values.DifferingAttributes(prior, &current, result.drifted)
-	rec.Refreshed = append(without(rec.Refreshed, taken), taken...)
+	if taken := values.DifferingAttributes(prior, &current, result.drifted); len(taken) > 0 {
+		replaced, _ := values.Plain(resp.State.Raw).(map[string]any)
+		rec.Refreshed = maps.Collect(maps.All(rec.Refreshed)) // Read compares it with the saved one
+		for _, name := range taken {
+			rec.Refreshed[name] = rules.HashJSON(replaced[name])
+		}
+	}
 	r.encodeIfChanged(ctx, &resp.State.Raw, prior, &current, &resp.Diagnostics)
 	r.storeRefresh(result)
 }

@@ -27,9 +27,9 @@ type record struct {
 	// Stored has a values.Fingerprint for each argument that a server may normalize. It identifies
 	// what this server stored after the last write.
 	Stored map[string]string `json:"stored,omitempty"`
-	// Refreshed lists the arguments whose value in the state came from a refresh and not from an
-	// apply. `envai-tf pull` reads it, because it cannot use such a value as the base of a merge.
-	Refreshed []string `json:"refreshed,omitempty"`
+	// Refreshed has the arguments whose value in the state came from a refresh and not from an apply,
+	// each with a hash of the value that it replaced. `envai-tf pull` needs both to find the base of a merge.
+	Refreshed map[string]string `json:"refreshed,omitempty"`
 	// DestroyRefusal is what the kind's RefuseDestroy returned. It is set only in plans.
 	DestroyRefusal string `json:"destroy_refusal,omitempty"`
 	// Successor is what the kind's DescribeSuccessor returned. It is set only in plans.

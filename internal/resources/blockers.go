@@ -13,7 +13,7 @@ const removeReferencesAdvice = "Remove those references first. Terraform destroy
 	"those that refer to it, so either take two applies, or first apply `lifecycle { create_before_destroy = true }` " +
 	"on this resource, which reverses that order. What Terraform does not manage must be changed by hand."
 
-func isDeleteBlocked(err error) bool {
+func isRefusal(err error) bool {
 	return envaiclient.IsValidation(err) || envaiclient.IsConflict(err)
 }
 
@@ -23,7 +23,7 @@ const forgetAdvice = "To leave it on the server and stop managing it, use `terra
 // explainBlockedDelete extends the error of a refused delete with the objects that block it, and with
 // advice.
 func explainBlockedDelete(err error, advice string, findBlockers func() []string) error {
-	if !isDeleteBlocked(err) {
+	if !isRefusal(err) {
 		return err
 	}
 	blockers := findBlockers()

@@ -49,9 +49,8 @@ func TestAccAnIDThatIsOnlyUnknownReplacesNothing(t *testing.T) {
 		configure(ids)
 		cli.Apply()
 		env.Sandbox.ResetRequests()
-		cli.Write("new.tf", block("envai_project", "new", fmt.Sprintf("company_id = %q", env.Sandbox.Credentials.CompanyID), `name = "new"`))
-		cli.Apply("-replace=terraform_data.ids").Expect(t, 0, "2 to add, 8 to change, 1 to destroy")
-		expectSame(t, 1, len(writes(env)))
+		cli.Apply("-replace=terraform_data.ids").Expect(t, 0, "1 to add, 8 to change, 1 to destroy")
+		expectSame(t, 0, len(writes(env)))
 
 		env.Sandbox.ResetRequests()
 		other := env.Sandbox.NewProject()
@@ -61,6 +60,17 @@ func TestAccAnIDThatIsOnlyUnknownReplacesNothing(t *testing.T) {
 		expectSame(t, 0, len(writes(env)))
 		cli.Must("plan").Expect(t, 0, "5 to add, 0 to change, 5 to destroy")
 	})
+}
+
+func TestAccMovingToANewProjectTakesOneApply(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	cli := env.Terraform(t)
+	cli.Write("main.tf", searchTool("t"))
+	cli.Apply()
+	cli.Write("main.tf", searchTool("t", "project_id = envai_project.new.id")+
+		block("envai_project", "new", fmt.Sprintf("company_id = %q", env.Sandbox.Credentials.CompanyID), `name = "new"`))
+	cli.Apply().Expect(t, 0, "2 added, 0 changed, 1 destroyed")
 }
 
 func TestAccAMistypedIDStopsTheReplacement(t *testing.T) {

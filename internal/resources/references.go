@@ -81,7 +81,7 @@ func warnOfModeChange(ctx context.Context, s *session.Session, change *lifecycle
 
 // explainRefusedMode adds the likely cause and advice to the error of an update that changes the mode.
 func explainRefusedMode(ctx context.Context, s *session.Session, agentID string, err error) error {
-	if !isDeleteBlocked(err) {
+	if !isRefusal(err) {
 		return err
 	}
 	teams, _ := s.Inventory.Teams.FetchAll(ctx)

@@ -99,7 +99,7 @@ func (teamKind) Delete(ctx context.Context, s *session.Session, team *models.Tea
 	id := team.ID.ValueString()
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
 		err := s.Client.DeleteTeam(ctx, id)
-		if !isDeleteBlocked(err) { // A retry is safe only after the server has rejected the request.
+		if !isRefusal(err) { // A retry is safe only after the server has rejected the request.
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err

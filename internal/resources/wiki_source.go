@@ -160,8 +160,6 @@ func isJustImported(change *lifecycle.Change[wikiSourceModel]) bool {
 func (k *wikiSourceKind) CheckPlan(ctx context.Context, s *session.Session, change *lifecycle.Change[wikiSourceModel]) {
 	if change.Prior == nil {
 		k.warnOfSecondUpload(ctx, s, change)
-	} else {
-		rejectMoveToMissingWorkspace(ctx, s, change.Prior.WorkspaceID, change.Planned.WorkspaceID, change.Diagnostics)
 	}
 	if change.Prior == nil && change.Planned.Processing.ValueString() == processingOriginal {
 		if err := s.Client.CheckWikiOriginals(ctx); envaiclient.IsUnsupported(err) {

@@ -57,7 +57,7 @@ func TestAccReplacementChecksItsDestinationFirst(t *testing.T) {
 
 	site.Write("main.tf", strings.ReplaceAll(directoryBlock("docs"), "local.workspace", typo))
 	site.Write("others.tf", strings.ReplaceAll(others, "local.workspace", typo))
-	if result := site.tryApply().Expect(t, 1); strings.Count(result.Output, "Error: Cannot find the workspace") != 3 {
+	if result := site.tryApply().Expect(t, 1); strings.Count(result.Output, "Error: Cannot replace") != 3 {
 		t.Errorf("each of the three resources must be refused:\n%s", result.Output)
 	}
 	site.wantWrites("")

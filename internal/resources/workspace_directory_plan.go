@@ -109,7 +109,7 @@ func (r *directoryResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	if config != nil {
 		workspace := config.WorkspaceID
-		if prior != nil && workspace.IsUnknown() && r.engine.KeepsParent(ctx, change.label, "workspace_id", prior.WorkspaceID.ValueString(), &resp.Diagnostics) {
+		if prior != nil && workspace.IsUnknown() && r.engine.Plan().KeepsParent("workspace_id") {
 			config.WorkspaceID = prior.WorkspaceID
 		}
 		planDirectoryValues(ctx, prior, config, &change, resp)
@@ -138,9 +138,6 @@ func (r *directoryResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	wanted := change.wantedByID()
 	r.rejectSharedFiles(change, wanted, &resp.Diagnostics)
 	r.rejectDisputedFiles(change, wanted, prior != nil, &resp.Diagnostics)
-	if prior != nil && config != nil {
-		rejectMoveToMissingWorkspace(ctx, s, prior.WorkspaceID, config.WorkspaceID, &resp.Diagnostics)
-	}
 	for _, refresh := range refreshes {
 		reportOutsideChanges(s, change, refresh.Refresh, wanted, &resp.Diagnostics)
 	}

@@ -218,7 +218,7 @@ func (k *workspaceFileKind) Delete(ctx context.Context, s *session.Session, file
 	if !sent {
 		return lifecycle.LeftBehindError("Another resource has just taken it over.")
 	}
-	if file.isMemory() && isDeleteBlocked(err) {
+	if file.isMemory() && isRefusal(err) {
 		return lifecycle.LeftBehindError("This server does not let a workspace's memory be deleted.")
 	}
 	return err

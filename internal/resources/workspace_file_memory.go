@@ -50,9 +50,6 @@ func (k *workspaceFileKind) CheckPlan(ctx context.Context, s *session.Session, c
 	k.CheckDelete(ctx, s, change)
 	rejectTakeoverOfDeletedFile(change)
 	rejectDisputedFile(change)
-	if change.Prior != nil {
-		rejectMoveToMissingWorkspace(ctx, s, change.Prior.WorkspaceID, change.Planned.WorkspaceID, change.Diagnostics)
-	}
 	if change.Prior != nil && change.Prior.isMemory() {
 		k.keptMemories.Store(change.Prior.address(), change.Prior)
 	}

@@ -45,8 +45,8 @@ type Plan struct {
 	mu    sync.Mutex
 	kinds map[reflect.Type]any // by model M, a *kindPlan[M]
 
-	othersPlanned  inventory.SharedDeadline
-	changedParents sync.Map // set of parentKey
+	othersPlanned inventory.SharedDeadline
+	newParents    sync.Map // set of argument names; see recordAsParent
 
 	isBeingApplied atomic.Bool
 	// followsApply is set if this process has served an apply before. It may then serve

@@ -20,54 +20,21 @@ import (
 // an object, so a new parent means a replacement, which deletes first. This file keeps a plan
 // from doing that for an id that is only unknown, or that names nothing.
 
-// parentKey identifies an object by the attribute that would refer to it, such as project_id,
-// and by its id. An empty id stands for any new object.
-type parentKey struct{ attribute, id string }
-
-// recordAsParent notes what the plan creates and destroys, for KeepsParent. It needs no session, so
-// it also works while the provider block has unknown values.
-func (r *managed[M, O]) recordAsParent(ctx context.Context, change *Change[M], private PrivateState) {
-	note := func(id string) {
-		change.Plan.changedParents.Store(parentKey{strings.TrimPrefix(r.description.TypeName, "envai_") + "_id", id}, true)
-	}
-	switch {
-	case change.operation().Destroys():
-		note(idOf(change.Prior))
-	case change.Tainted != nil:
-		note(idOf(change.Tainted))
-	case change.isSecondHalfOfReplacement:
-		note(loadRecord(ctx, private, change.Diagnostics).PlannedID)
-	}
+// recordAsParent notes that the plan creates an object of this kind, under the name of the argument
+// that would refer to it. It needs no session, so it also works while the provider block has unknown values.
+func (r *managed[M, O]) recordAsParent(change *Change[M]) {
 	if change.Prior == nil {
-		note("")
+		change.Plan.newParents.Store(strings.TrimPrefix(r.description.TypeName, "envai_")+"_id", true)
 	}
 }
 
-// KeepsParent reports whether to plan an object in place although its parent's id is known only
+// KeepsParent reports whether to plan an object in place although this argument is known only
 // after apply. A data source that Terraform reads during the apply makes an id unknown too, so the
-// id is taken to change only if the plan gives a reason. Terraform plans the object that an id
-// comes from first.
-func (e *Engine) KeepsParent(ctx context.Context, label, attribute, priorID string, diags *diag.Diagnostics) bool {
-	plan := e.Plan()
-	changes := func(id string) bool {
-		_, ok := plan.changedParents.Load(parentKey{attribute, id})
-		return ok
-	}
-	if !changes("") {
-		return true
-	}
-	if attribute != projectID {
-		return false
-	}
-	// A new project is not reason enough, because a wrong guess would revoke keys and lift caps.
-	plan.Await(ctx, func() bool { return changes(priorID) })
-	if projects, ok := e.protectors.Load("envai_project"); changes(priorID) || ok && projects.(stateRememberer).seemsTainted(ctx, priorID) {
-		return false
-	}
-	diags.AddAttributeWarning(path.Root(attribute), "This plan keeps "+label+" in its project",
-		"Its project_id is known only after apply. If it turns out to be another project, the apply stops before it changes this object, "+
-			"and the next plan replaces it. To move it to a new project in one apply, use -replace.")
-	return true
+// id is taken to change only if the plan creates an object that it could name. Terraform plans the
+// object that an id comes from first.
+func (p *Plan) KeepsParent(argument string) bool {
+	_, hasNewParent := p.newParents.Load(argument)
+	return !hasNewParent
 }
 
 // parentArguments lists the arguments that say where an object belongs. For a member that includes
@@ -86,13 +53,12 @@ func (r *managed[M, O]) parentArguments() (names []string) {
 
 // assumeSameParents gives the prior value to each unknown parent id that is not taken to change,
 // so that all checks see an object that stays. The plan must make them unknown again.
-func (r *managed[M, O]) assumeSameParents(ctx context.Context, change *Change[M]) (assumed bool) {
+func (r *managed[M, O]) assumeSameParents(change *Change[M]) (assumed bool) {
 	if change.Prior == nil || change.Planned == nil {
 		return false
 	}
 	for _, name := range r.parentArguments() {
-		if values.Get(change.Config, name).IsUnknown() &&
-			r.engine.KeepsParent(ctx, r.label(change.Prior), name, values.GetString(change.Prior, name), change.Diagnostics) {
+		if values.Get(change.Config, name).IsUnknown() && change.Plan.KeepsParent(name) {
 			values.Copy(change.Config, change.Prior, name)
 			values.Copy(change.Planned, change.Prior, name)
 			assumed = true

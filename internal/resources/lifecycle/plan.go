@@ -32,7 +32,7 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if change.Planned != nil {
 		proposed = *change.Planned
 	}
-	if r.assumeSameParents(ctx, change) {
+	if r.assumeSameParents(change) {
 		defer keepUnknowns(req.Config.Raw, &resp.Plan.Raw, &resp.Diagnostics)
 	}
 	if r.planProject(ctx, change); resp.Diagnostics.HasError() {
@@ -56,7 +56,7 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if change.Planned != nil {
 		r.planValues(ctx, change, &proposed, resp)
 	}
-	r.recordAsParent(ctx, change, req.Private)
+	r.recordAsParent(change)
 	r.protect(ctx, change, refresh, resp)
 	if change.Prior == nil && !resp.Diagnostics.HasError() {
 		r.planPrivateState(ctx, change, refresh.record, req, resp)

@@ -40,7 +40,7 @@ func (r *managed[M, O]) protect(ctx context.Context, change *Change[M], refresh 
 		r.refuseDestroy(change.Diagnostics, change.Prior, r.destroyRefusal(ctx, change.Prior))
 	case change.Prior != nil:
 		// For -replace, Terraform plans again as a create, with this private state.
-		rec.DestroyRefusal, rec.PlannedID = r.destroyRefusal(ctx, change.Prior), idOf(change.Prior)
+		rec.DestroyRefusal = r.destroyRefusal(ctx, change.Prior)
 		rec.save(ctx, resp.Private, &resp.Diagnostics)
 	case change.Tainted == nil && rec.DestroyRefusal != "":
 		r.refuseDestroy(change.Diagnostics, change.Planned, rec.DestroyRefusal)
@@ -121,18 +121,6 @@ func staysUnplanned[M any](ctx context.Context, plan *Plan, candidate refreshRes
 	return !wasReadOrPlanned()
 }
 
-// seemsTainted reports whether the object is in the state, and is never planned.
-func (r *managed[M, O]) seemsTainted(ctx context.Context, id string) bool {
-	var candidate refreshResult[M]
-	var ok bool
-	withKind(r.engine.Plan(), func(kind *kindPlan[M]) {
-		if candidate, ok = kind.refreshed[id]; !ok {
-			candidate, ok = kind.unread[id]
-		}
-	})
-	return ok && staysUnplanned(ctx, r.engine.Plan(), candidate)
-}
-
 func (p *Plan) addTaintCheck(check func(context.Context, *diag.Diagnostics)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -160,7 +148,6 @@ func (e *Engine) RememberState(ctx context.Context, typeName string, saved *tfpr
 
 type stateRememberer interface {
 	rememberState(context.Context, *tfprotov6.RawState)
-	seemsTainted(ctx context.Context, id string) bool
 }
 
 // rememberState ignores a state that it cannot read, because the state upgrade reports that.

@@ -138,7 +138,8 @@ func protectUnmanagedLimit(ctx context.Context, s *session.Session, old *apiKeyM
 	default:
 		stop("Replacing "+label+" would drop its spend limit",
 			"Somebody set the limit by hand, and the new key would have none. To keep it, add this block to the resource:\n\n"+
-				spendLimitHCL(held)+"\n\nTo do without it, lift it in Envai first. If you only renamed the block, add a `moved` block to keep the key.")
+				spendLimitHCL(held)+"\n\nTo do without it, lift it in Envai first. If you only renamed the block, add a `moved` block to keep the key.\n\n"+
+				lifecycle.DestroyAdvice)
 	}
 }
 

@@ -48,7 +48,7 @@ func checkUnchangedSincePlan(s *session.Session, planned inventory.Snapshot, dep
 	}
 	if changed := s.Inventory.OutsideChanges(planned, deployment.Snapshot(), time.Time{}); len(changed) > 0 {
 		return fmt.Errorf("something else changed %s after this plan's refresh, so the suite would not test what the plan showed. "+
-			"Make a new plan, without -refresh=false", listObjects(changed))
+			"Make a new plan, without -refresh=false. If another provider block made the change, use that block for the evaluation too", listObjects(changed))
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-envai/internal/chatturn"
 	"terraform-provider-envai/internal/inventory"
 	"terraform-provider-envai/internal/plaintext"
+	"terraform-provider-envai/internal/resources/lifecycle"
 	"terraform-provider-envai/internal/session"
 	"terraform-provider-envai/internal/suite"
 	"terraform-provider-envai/internal/values"
@@ -77,7 +78,7 @@ func planSuite(planned, prior *evaluationModel, diags *diag.Diagnostics) *suite.
 	if err != nil {
 		detail := err.Error()
 		if prior != nil {
-			detail += "\n\nTerraform makes this plan before a destroy too. To destroy without the suite, add -refresh=false."
+			detail += "\n\n" + lifecycle.DestroyAdvice
 		}
 		diags.AddAttributeError(path.Root("suite_file"), "The suite cannot be run", plaintext.Diagnostic(detail))
 		return nil

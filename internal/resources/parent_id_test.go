@@ -2,6 +2,8 @@ package resources_test
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 	"testing"
 
 	"terraform-provider-envai/internal/acctest"
@@ -49,8 +51,11 @@ func TestAccAnIDThatIsOnlyUnknownReplacesNothing(t *testing.T) {
 		configure(ids)
 		cli.Apply()
 		env.Sandbox.ResetRequests()
-		cli.Apply("-replace=terraform_data.ids").Expect(t, 0, "1 to add, 8 to change, 1 to destroy")
-		expectSame(t, 0, len(writes(env)))
+		// The ids wait for a new project, which has nothing to do with them.
+		cli.Write("new.tf", block("envai_project", "new", fmt.Sprintf("company_id = %q", env.Sandbox.Credentials.CompanyID), `name = "new"`))
+		cli.Write("main.tf", strings.Replace(cli.Read("main.tf"), "input = ", "depends_on = [envai_project.new]\ninput = ", 1))
+		cli.Apply("-replace=terraform_data.ids").Expect(t, 0, "2 to add, 8 to change, 1 to destroy")
+		expectSame(t, 1, len(writes(env)))
 
 		env.Sandbox.ResetRequests()
 		other := env.Sandbox.NewProject()
@@ -68,9 +73,37 @@ func TestAccMovingToANewProjectTakesOneApply(t *testing.T) {
 	cli := env.Terraform(t)
 	cli.Write("main.tf", searchTool("t"))
 	cli.Apply()
-	cli.Write("main.tf", searchTool("t", "project_id = envai_project.new.id")+
-		block("envai_project", "new", fmt.Sprintf("company_id = %q", env.Sandbox.Credentials.CompanyID), `name = "new"`))
-	cli.Apply().Expect(t, 0, "2 added, 0 changed, 1 destroyed")
+	// It leaves the provider's project, and then one that this configuration manages.
+	for _, name := range []string{"first", "second"} {
+		cli.Write(name+".tf", block("envai_project", name, fmt.Sprintf("company_id = %q\nname = %q", env.Sandbox.Credentials.CompanyID, name)))
+		cli.Write("main.tf", searchTool("t", "project_id = envai_project."+name+".id"))
+		cli.Apply().Expect(t, 0, "2 added, 0 changed, 1 destroyed")
+	}
+}
+
+func TestAccMovingAPendingMemberGivesNoWarning(t *testing.T) {
+	t.Parallel()
+	env := acctest.New(t, sandbox.Options{})
+	cli := env.Terraform(t)
+	company := fmt.Sprintf("company_id = %q", env.Sandbox.Credentials.CompanyID)
+	cli.Write("main.tf", block("envai_project", "p", company, `name = "p"`)+block("envai_company_member", "ada", company, `email = "ada@example.com"`, `role = "user"`))
+	for _, project := range []string{strconv.Quote(env.Sandbox.Credentials.ProjectID), "envai_project.p.id"} {
+		cli.Write("member.tf", block("envai_project_member", "ada", "project_id = "+project, "email = envai_company_member.ada.email"))
+		if output := cli.Apply().Output; strings.Contains(output, "will not create") {
+			t.Errorf("the plan warns:\n%s", output)
+		}
+	}
+}
+
+func TestAccAnUnknownWorkspaceIDRunsNoWikiSync(t *testing.T) {
+	t.Parallel()
+	site := contentSiteOn(t, sandbox.Options{})
+	site.Write("main.tf", block("terraform_data", "id", "input = local.workspace")+
+		block("envai_wiki_sync", "s", "workspace_id = terraform_data.id.output", `webhook_url = "https://example.com/hook"`))
+	site.Apply()
+	site.Sandbox.ResetRequests()
+	site.Apply("-replace=terraform_data.id")
+	expectSame(t, 0, len(writes(site.Env)))
 }
 
 func TestAccAMistypedIDStopsTheReplacement(t *testing.T) {

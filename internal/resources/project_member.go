@@ -61,7 +61,9 @@ func (projectMemberKind) AbsenceIsNotDrift(prior *models.ProjectMember) bool { r
 
 // ModifyPlan assigns a pending member once a refresh has found their user id.
 func (projectMemberKind) ModifyPlan(_ context.Context, change *lifecycle.Change[models.ProjectMember]) {
-	if change.Prior != nil && isPending(change.Prior) && !change.Prior.UserID.IsNull() {
+	if change.Replaces() {
+		change.Planned.Status = types.StringUnknown() // The old status would choose the wrong Collection.
+	} else if change.Prior != nil && isPending(change.Prior) && !change.Prior.UserID.IsNull() {
 		change.Planned.Status = types.StringValue(models.StatusActive)
 	}
 }

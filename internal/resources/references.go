@@ -69,7 +69,7 @@ const changeModeAdvice = "A server may refuse to change the mode of an agent tha
 
 // warnOfModeChange covers the teams that the plan removes or does not manage. The others stop the plan themselves.
 func warnOfModeChange(ctx context.Context, s *session.Session, change *lifecycle.Change[models.Agent]) {
-	if change.Prior == nil || !change.Writes("mode") {
+	if change.Prior == nil || !change.Writes("mode") || change.Planned.Mode.IsUnknown() {
 		return
 	}
 	id := change.Prior.ID.ValueString()

@@ -1,6 +1,7 @@
 package resources_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,26 @@ func TestAccChangingTheModeOfAnAgentInATeam(t *testing.T) {
 	cli.Write("main.tf", agents+ownTeam)
 	cli.Must("plan", "-out=saved").Expect(t, 0, `The server may refuse the new mode of agent "clerk"`)
 	cli.Run("apply", "saved").Expect(t, 1, `team "support"`, "Take two applies")
+}
+
+func TestAccReplacingAMemberWithAnOrchestrator(t *testing.T) {
+	t.Parallel()
+	cli := acctest.New(t, sandbox.Options{Quirks: sandbox.Quirks{ModeChangeBlocked: true}}).Terraform(t)
+	cli.Write("main.tf", everydayConfig)
+	cli.Apply()
+	promoted := strings.NewReplacer(slices.Concat(dropClerk, promoteClerk)...).Replace(everydayConfig)
+	cli.Write("main.tf", strings.Replace(promoted, `name = "clerk"`, `name = "orders"`, 1))
+	cli.Apply("-replace=envai_agent.clerk").Expect(t, 0, "1 added, 1 changed, 1 destroyed")
+}
+
+func TestAccATaintedAgentInUseSaysHowToDestroy(t *testing.T) {
+	t.Parallel()
+	cli := acctest.New(t, sandbox.Options{}).Terraform(t)
+	cli.Write("main.tf", everydayConfig)
+	cli.Apply()
+	cli.Must("taint", "envai_agent.clerk")
+	cli.Run("destroy", "-auto-approve").Expect(t, 1, "add -refresh=false")
+	cli.Must("destroy", "-auto-approve", "-refresh=false").Expect(t, 0, "5 destroyed")
 }
 
 func TestAccTakingTheNameOfAnAgentThatIsRemovedButInUse(t *testing.T) {

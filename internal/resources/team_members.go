@@ -92,7 +92,7 @@ func rejectChangeOfRole(ctx context.Context, change *lifecycle.Change[models.Tea
 	changesMode := func(agentID string) bool {
 		lifecycle.AwaitOperationOn[models.Agent](ctx, change.Plan, agentID)
 		_, changing := plannedMode(change.Plan, agentID)
-		return changing
+		return changing && !isReplaced(change.Plan, agentID)
 	}
 	team, members := change.Planned.Name.Clean(), change.Planned.MemberList()
 	leavesAndChangesMode := func(member envaiclient.TeamMember) bool {
@@ -108,6 +108,15 @@ func rejectChangeOfRole(ctx context.Context, change *lifecycle.Change[models.Tea
 			"A server may refuse to change the mode of an agent that leads a team. Take two applies. "+
 				"In the first, only give the team its new orchestrator. In the second, change the old one's mode.")
 	}
+}
+
+// isReplaced reports whether a new agent takes the place of one that the plan seems to update.
+// Under -replace, Terraform plans the update first, and then a create.
+func isReplaced(plan *lifecycle.Plan, agentID string) bool {
+	agent, _ := lifecycle.OperationOn[models.Agent](plan, agentID)
+	return slices.ContainsFunc(lifecycle.Changes[models.Agent](plan), func(other lifecycle.PlannedOperation[models.Agent]) bool {
+		return other.Operation == lifecycle.Create && other.Planned.Name.Equal(agent.Planned.Name) && other.Planned.MayShareProject(agent.Planned.InProject)
+	})
 }
 
 // plannedMode returns the mode that this plan gives an agent, if it changes it.

@@ -10,8 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
@@ -51,9 +49,6 @@ func (wikiSyncResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 	}).(schema.SingleNestedAttribute)
 	limits.MarkdownDescription = "Time limits, as durations such as `90s` or `1h`. A run cannot be cancelled, so it goes on after the limit."
 
-	workspaceID := workspaceIDAttribute()
-	workspaceID.PlanModifiers = []planmodifier.String{stringplanmodifier.RequiresReplace()}
-
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Keeps a workspace's wiki up to date with its sources. It runs a sync when it is created and whenever `triggers` change, " +
 			"and waits for the result. A sync indexes new sources and deletes withdrawn ones. " +
@@ -65,7 +60,7 @@ func (wikiSyncResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 			"Destroying this resource changes nothing on the server, and there is nothing to import.",
 		Attributes: map[string]schema.Attribute{
 			"id":           idAttribute("The id of the run that succeeded. It is empty while another run is needed."),
-			"workspace_id": workspaceID,
+			"workspace_id": workspaceIDAttribute(),
 			"webhook_url": schema.StringAttribute{
 				MarkdownDescription: descriptions.WikiWebhookURL + " It is stored in state. Changing it starts no run.",
 				Required:            true,
@@ -84,13 +79,17 @@ func (wikiSyncResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 }
 
 // ModifyPlan plans a run by making the id unknown.
-func (wikiSyncResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r wikiSyncResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
 		return
 	}
 	var prior, planned wikiSyncModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &prior)...)
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &planned)...)
+	staysInWorkspace := planned.WorkspaceID.IsUnknown() && r.engine.Plan().KeepsParent("workspace_id")
+	if !staysInWorkspace && !planned.WorkspaceID.Equal(prior.WorkspaceID) {
+		resp.RequiresReplace.Append(path.Root("workspace_id"))
+	}
 	id := prior.ID
 	if id.ValueString() == "" || !planned.Triggers.Equal(prior.Triggers) {
 		id = types.StringUnknown()

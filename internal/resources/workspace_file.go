@@ -117,7 +117,7 @@ func workspaceFileSchema() schema.Schema {
 			"written_sha256": schema.StringAttribute{
 				MarkdownDescription: "How the provider tells its own text from what agents write: the SHA-256 of the text that it was last given to write, " +
 					"with LF line endings and no leading or trailing white space. It is set only for `/MEMORY.md` and for a file with `initial_content`. " +
-					"For `/MEMORY.md` it changes only when the text is really written.",
+					"After the create, that of `/MEMORY.md` changes only when the text is really written.",
 				Computed: true,
 			},
 		},

@@ -34,11 +34,11 @@ func (k *workspaceFileKind) createIfAbsent(ctx context.Context, s *session.Sessi
 	files, file := k.Collection(s, planned), planned.toFile()
 	// Renaming a block deletes the old resource and creates the new one in parallel.
 	k.directories.run().handover.Keep(planned.address())
+	planned.markWritten() // A file that is taken over with this very text has not been changed either.
 	existing, err := files.Fetch(ctx, file.Path)
 	if errors.Is(err, inventory.ErrGone) {
 		existing, err = files.Create(ctx, newFileWrite(file, s.Inventory.CreateFile))
 		if _, taken := errors.AsType[*inventory.NameTakenError](err); !taken {
-			planned.markWritten()
 			return existing, err
 		}
 		existing, err = files.Fetch(ctx, file.Path)
@@ -46,7 +46,6 @@ func (k *workspaceFileKind) createIfAbsent(ctx context.Context, s *session.Sessi
 	if err != nil || !planned.isMemory() || !isBlankMemory(existing.Content) {
 		return existing, err
 	}
-	planned.markWritten()
 	overwrite := newFileWrite(file, s.Inventory.UpdateFile)
 	overwrite.Name = "" // it keeps its path
 	return files.Update(ctx, file.Path, overwrite)

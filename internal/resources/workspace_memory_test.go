@@ -173,15 +173,23 @@ func TestAccPastedMemoryIsStillGuarded(t *testing.T) {
 	site.Apply()
 	site.putFile("/MEMORY.md", remembered)
 
-	// The first round changes the argument, and the second takes the file over.
-	for range 2 {
-		site.configureMemory("initial_" + pasted)
-		site.Apply()
-		site.tryDestroy().Expect(t, 0, `forgotten file "/MEMORY.md" without deleting it`)
-	}
+	site.configureMemory("initial_" + pasted)
 	site.Apply()
 	site.configureMemory(pasted)
 	site.Apply()
 	site.tryDestroy().Expect(t, 1, discardsNotes)
+	site.configureMemory("initial_" + pasted)
+	site.Apply()
+	site.tryDestroy().Expect(t, 0, `forgotten file "/MEMORY.md" without deleting it`)
 	site.wantFiles(map[string]string{"/MEMORY.md": remembered})
+}
+
+func TestAccAnUnchangedMemoryIsDeletedAfterItsReplacement(t *testing.T) {
+	t.Parallel()
+	site := contentSiteOn(t, sandbox.Options{})
+	site.Write("main.tf", fileBlock("memory", "/MEMORY.md", `initial_content = "Be brief."`, createFirst))
+	site.Apply()
+	site.Apply("-replace=envai_workspace_file.memory")
+	site.tryDestroy().Expect(t, 0)
+	site.wantFiles(map[string]string{"/MEMORY.md": ""})
 }

@@ -34,7 +34,7 @@ func (r *managed[M, O]) Create(ctx context.Context, req resource.CreateRequest, 
 	remote := new(r.kind.Model(object))
 	r.setProject(envaiclient.AwaitReply(ctx), s, remote)
 	fillUnknowns(planned, remote)
-	var rec record
+	rec := record{SetsProject: r.setsProject(config)}
 	r.recordOwner(envaiclient.AwaitReply(ctx), s, &rec)
 	if lost := r.checkStored(&rec, planned, remote, arguments, &resp.Diagnostics); len(lost) > 0 {
 		// Delete the object again. In the state it would be tainted, and every later apply would fail

@@ -33,7 +33,7 @@ func (r *managed[M, O]) checkName(ctx context.Context, s *session.Session, chang
 	}
 	if change.Tainted != nil {
 		change.Forecast(func() {
-			r.rejectReplacingInUse(ctx, s, change, change.Tainted, "To keep it, run `terraform untaint` on it. "+replaceInUseAdvice)
+			r.rejectReplacingInUse(ctx, s, change, change.Tainted, "To keep it, run `terraform untaint` on it. "+replaceInUseAdvice+"\n\n"+DestroyAdvice)
 		})
 		return
 	}
@@ -75,6 +75,9 @@ func (r *managed[M, O]) reportTakenName(ctx context.Context, s *session.Session,
 				"If the existing one was meant, as after an apply that was killed, import it instead:\n\n"+r.importBlock(change.Planned, taken.Key))
 	}
 }
+
+// DestroyAdvice ends an error that can stop a plan although the configuration has not changed.
+const DestroyAdvice = "Terraform makes this plan before a destroy too. To destroy in spite of this error, add -refresh=false."
 
 const replaceInUseAdvice = "To get a new one, give it another name in the apply that replaces it, under create_before_destroy. " +
 	"A second apply can give it the old name back."

@@ -47,6 +47,7 @@ type Plan struct {
 
 	othersPlanned inventory.SharedDeadline
 	newParents    sync.Map // set of argument names; see recordAsParent
+	protectedIDs  sync.Map // set of the ids in the state that belong to a Protector
 
 	isBeingApplied atomic.Bool
 	// followsApply is set if this process has served an apply before. It may then serve

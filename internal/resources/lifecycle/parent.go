@@ -37,6 +37,30 @@ func (p *Plan) KeepsParent(argument string) bool {
 	return !hasNewParent
 }
 
+// staysInForeignProject reports whether the object was placed in a project that this state does
+// not manage. Such an id usually comes from a data source, so a new project in the same plan is
+// not reason enough to revoke keys and delete workspaces.
+func (r *managed[M, O]) staysInForeignProject(ctx context.Context, change *Change[M], private PrivateState) bool {
+	if r.location == inProject && !loadRecord(ctx, private, change.Diagnostics).SetsProject {
+		return false
+	}
+	var isManaged bool
+	change.Plan.Await(ctx, func() bool {
+		_, isManaged = change.Plan.protectedIDs.Load(values.GetString(change.Prior, projectID))
+		return isManaged
+	})
+	if !isManaged {
+		change.Diagnostics.AddAttributeWarning(path.Root(projectID), "This plan keeps "+r.label(change.Prior)+" in its project",
+			"Its project_id is known only after apply. If it turns out to be another project, the apply stops before it changes this object, "+
+				"and the next plan replaces it. To move it to a new project in one apply, use -replace.")
+	}
+	return !isManaged
+}
+
+func (r *managed[M, O]) setsProject(config *M) bool {
+	return r.location == inProject && !r.projectOf(config).IsNull()
+}
+
 // parentArguments lists the arguments that say where an object belongs. For a member that includes
 // the address, because a replacement would take away a person's access.
 func (r *managed[M, O]) parentArguments() (names []string) {
@@ -53,12 +77,12 @@ func (r *managed[M, O]) parentArguments() (names []string) {
 
 // assumeSameParents gives the prior value to each unknown parent id that is not taken to change,
 // so that all checks see an object that stays. The plan must make them unknown again.
-func (r *managed[M, O]) assumeSameParents(change *Change[M]) (assumed bool) {
+func (r *managed[M, O]) assumeSameParents(ctx context.Context, change *Change[M], private PrivateState) (assumed bool) {
 	if change.Prior == nil || change.Planned == nil {
 		return false
 	}
 	for _, name := range r.parentArguments() {
-		if values.Get(change.Config, name).IsUnknown() && change.Plan.KeepsParent(name) {
+		if values.Get(change.Config, name).IsUnknown() && (change.Plan.KeepsParent(name) || name == projectID && r.staysInForeignProject(ctx, change, private)) {
 			values.Copy(change.Config, change.Prior, name)
 			values.Copy(change.Planned, change.Prior, name)
 			assumed = true

@@ -32,7 +32,7 @@ func (r *managed[M, O]) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if change.Planned != nil {
 		proposed = *change.Planned
 	}
-	if r.assumeSameParents(change) {
+	if r.assumeSameParents(ctx, change, req.Private) {
 		defer keepUnknowns(req.Config.Raw, &resp.Plan.Raw, &resp.Diagnostics)
 	}
 	if r.planProject(ctx, change); resp.Diagnostics.HasError() {

@@ -33,6 +33,7 @@ func (r *managed[M, O]) protect(ctx context.Context, change *Change[M], refresh 
 	}
 	if change.Prior != nil {
 		r.markRead(change.Prior)
+		change.Plan.protectedIDs.Store(idOf(change.Prior), true)
 	}
 	rec := loadRecord(ctx, resp.Private, &resp.Diagnostics)
 	switch {
@@ -157,6 +158,7 @@ func (r *managed[M, O]) rememberState(ctx context.Context, saved *tfprotov6.RawS
 		return
 	}
 	if model, ok := r.decode(ctx, raw, new(diag.Diagnostics)); ok {
+		r.engine.Plan().protectedIDs.Store(idOf(model), true)
 		withKind(r.engine.Plan(), func(kind *kindPlan[M]) {
 			kind.unread[idOf(model)] = refreshResult[M]{current: model, readAt: time.Now()}
 		})

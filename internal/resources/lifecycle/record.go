@@ -20,6 +20,8 @@ type record struct {
 	// Company is the owner's company. It is recorded for a project that is reached
 	// through a login, to prove later that the project was deleted.
 	Company string `json:"company,omitempty"`
+	// SetsProject is true if the configuration set project_id at the last create or update.
+	SetsProject bool `json:"sets_project,omitempty"`
 	// Gone marks an object that was found missing. It reaches the state only under on_drift = "fail".
 	Gone bool `json:"gone,omitempty"`
 	// Note is what the kind's AfterCreate returned.

@@ -39,7 +39,7 @@ func (r *managed[M, O]) Update(ctx context.Context, req resource.UpdateRequest, 
 		}
 		r.recordOwner(ctx, s, &rec)
 	}
-	rec.Refreshed, rec.DestroyRefusal = nil, ""
+	rec.Refreshed, rec.DestroyRefusal, rec.SetsProject = nil, "", r.setsProject(config)
 	fillUnknowns(planned, remote)
 	lost := r.checkStored(&rec, planned, remote, write.Changed, &resp.Diagnostics)
 	r.reportLost(planned, lost, "The state now has the server's value, and `terraform plan` shows the difference.", &resp.Diagnostics)

@@ -47,6 +47,11 @@ type breaker struct {
 	probing       bool
 	outage        *outageError // set when the run has given up
 	openUntil     time.Time
+
+	// limitedRounds counts the 429 replies since any other reply. Those to requests that were
+	// in flight together count once.
+	limitedRounds               int
+	limitedSince, lastLimitedAt time.Time
 }
 
 func newBreaker(maxRetries int) *breaker {
@@ -165,6 +170,27 @@ func (b *breaker) record(r *request, failure *APIError, isProbe bool) {
 	}
 }
 
+// recordRateLimit gives up on a rate limit that lets nothing through, such as a spent quota.
+func (b *breaker) recordRateLimit(sentAt time.Time, failure *APIError) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if failure == nil || !failure.isRateLimit() {
+		b.limitedRounds = 0
+		return
+	}
+	if b.limitedRounds > 0 && !sentAt.After(b.lastLimitedAt) {
+		return
+	}
+	if b.lastLimitedAt = time.Now(); b.limitedRounds == 0 {
+		b.limitedSince = b.lastLimitedAt
+	}
+	if b.limitedRounds++; b.limitedRounds >= outageFailures && time.Since(b.limitedSince) >= b.maxWait {
+		b.lastFailure = *failure
+		b.open()
+		b.limitedRounds = 0
+	}
+}
+
 func (b *breaker) inOutage() bool { return b.failures >= outageFailures }
 
 // waitsTogether reports whether the calls are sharing one wait, which then
@@ -177,7 +203,7 @@ func (b *breaker) waitsTogether() bool {
 
 func (b *breaker) open() {
 	if now := time.Now(); !now.Before(b.openUntil) {
-		b.outage = &outageError{last: b.lastFailure, requests: max(b.failures, b.refusedWrites)}
+		b.outage = &outageError{last: b.lastFailure, requests: max(b.failures, b.refusedWrites, b.limitedRounds)}
 		b.openUntil, b.refusedWrites = now.Add(breakerOpenTime), 0
 		b.forgetAt = b.openUntil
 		b.notify()

@@ -43,6 +43,21 @@ func TestCallsGiveUpTogether(t *testing.T) {
 	}
 }
 
+func TestCallsGiveUpTogetherOnALimitThatNeverLifts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := serve(t, Config{}, slowly(refuse(429, "too_many_requests", "Retry-After", "1")))
+		started, explained := time.Now(), 0
+		for _, err := range callMany(200, 10, f.reader(t)) {
+			if strings.Contains(Explain(err), "Run again") {
+				explained++
+			}
+		}
+		if took := time.Since(started); took > 25*time.Second || len(f.seen()) > 100 || explained != 1 {
+			t.Errorf("%d requests in %s; %d errors were explained", len(f.seen()), took, explained)
+		}
+	})
+}
+
 func TestCallsOutlastAShortOutage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		back := time.Now().Add(15 * time.Second)

@@ -40,12 +40,13 @@ type connection struct {
 	jwksURL   *url.URL
 	transport *http.Transport
 
-	secrets  secrets
-	limiter  *limiter
-	breaker  *breaker
-	cleanups sync.Map // a set of *Cleanup
-	login    login
-	features atomic.Pointer[[]string]
+	secrets       secrets
+	limiter       *limiter
+	breaker       *breaker
+	cleanups      sync.Map // a set of *Cleanup
+	login         login
+	interruptedAt atomic.Pointer[time.Time]
+	features      atomic.Pointer[[]string]
 }
 
 // New checks config and returns a client, without sending anything. A bad

@@ -8,6 +8,9 @@ import (
 const (
 	// cleanupGrace is how long a clean-up may go on after an interrupt.
 	cleanupGrace = 5 * time.Second
+	// cleanupRetryTime is how long after an interrupt any clean-up may still be repeated. Several
+	// run one after another, and the run should end within 15 seconds.
+	cleanupRetryTime = 9 * time.Second
 	// readBackGrace is how long one read under [AwaitReply] may go on after an interrupt.
 	readBackGrace = 3 * time.Second
 )
@@ -50,6 +53,15 @@ func ForCleanup(ctx context.Context) (context.Context, context.CancelFunc) {
 		interrupt = current.interrupt
 	}
 	return cancelAfterGrace(asCleanup(context.WithoutCancel(ctx)), interrupt, cleanupGrace)
+}
+
+// NoteInterrupt starts the time that all clean-ups share for their retries. Each still gets its first attempt.
+func (c *Client) NoteInterrupt() { c.interruptedAt.CompareAndSwap(nil, new(time.Now())) }
+
+// HasTimeToRetry reports whether a clean-up may be repeated after this delay.
+func (c *Client) HasTimeToRetry(delay time.Duration) bool {
+	interruptedAt := c.interruptedAt.Load()
+	return interruptedAt == nil || time.Since(*interruptedAt)+delay < cleanupRetryTime
 }
 
 func asCleanup(ctx context.Context) context.Context {

@@ -71,6 +71,22 @@ func TestCleanupOutlastsAnInterruptForAWhile(t *testing.T) {
 	})
 }
 
+func TestCleanupsShareOneDeadlineAfterAnInterrupt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := serve(t, Config{}, refuse(429, "too_many_requests", "Retry-After", "3"))
+		f.client.NoteInterrupt()
+		started := time.Now()
+		for _, id := range []string{"agt_01", "agt_02", "agt_03", "agt_04"} {
+			ctx, cancel := ForCleanup(t.Context())
+			wantError(t, f.client.DeleteAgent(ctx, id), id, "HTTP 429")
+			cancel()
+		}
+		if took := time.Since(started); took > cleanupRetryTime {
+			t.Errorf("took %s", took)
+		}
+	})
+}
+
 func TestCloseRunsTheCleanupsThatHaveNotSucceeded(t *testing.T) {
 	c := mustNew(t, Config{BaseURL: "http://localhost", APIKey: projectKey})
 	add := func(name string, result error) (*Cleanup, *int) {

@@ -86,6 +86,9 @@ func (c *Client) retry(ctx context.Context, r *request, consume consumer) *APIEr
 		if waited += delay; waited > maxRetryWait {
 			return c.abandon(r, failure, fmt.Errorf("retrying would mean waiting over %s", maxRetryWait))
 		}
+		if interruptPolicyOf(ctx).cleanup && !c.HasTimeToRetry(delay) {
+			return c.abandon(r, failure, errInterrupted)
+		}
 		pause := sleep
 		if failure.meansUnavailable() && breaker != nil {
 			pause = breaker.sleep
@@ -143,6 +146,7 @@ func (c *Client) attemptInTurn(ctx, waiting context.Context, r *request, consume
 	// An attempt that its caller cancelled says nothing about the server.
 	if breaker != nil && ctx.Err() == nil {
 		breaker.record(r, failure, isProbe)
+		breaker.recordRateLimit(sentAt, failure)
 	}
 	return failure, nil
 }

@@ -51,13 +51,17 @@ If %s is not somebody else's, its token was lost with the reply. Revoke it in En
   }`, strings.Join(candidates, " or "), id, projectLine)
 }
 
-// RevokeAPIKey revokes a key. It succeeds if the key is already revoked, so it is safe to try once
-// more if the first request may not have run.
+// maxRevokeAttempts bounds the time that a revocation takes. Each attempt reads back for about a second.
+const maxRevokeAttempts = 6
+
+// RevokeAPIKey revokes a key. It succeeds if the key is already revoked, so it is safe to try
+// again if a request may not have run.
 func (i *Inventory) RevokeAPIKey(ctx context.Context, id string) error {
-	send := func(ctx context.Context) error { return i.client.RevokeAPIKey(ctx, id) }
-	err := i.APIKeys.Delete(ctx, id, send)
-	if _, unconfirmed := errors.AsType[*UnconfirmedWriteError](err); unconfirmed && ctx.Err() == nil {
-		return i.APIKeys.Delete(ctx, id, send)
+	for attempt := 1; ; attempt++ {
+		err := i.APIKeys.Delete(ctx, id, func(ctx context.Context) error { return i.client.RevokeAPIKey(ctx, id) })
+		_, unconfirmed := errors.AsType[*UnconfirmedWriteError](err)
+		if !unconfirmed || attempt == maxRevokeAttempts || ctx.Err() != nil || !i.client.HasTimeToRetry(0) {
+			return err
+		}
 	}
-	return err
 }

@@ -49,6 +49,11 @@ func New(version string) *Provider {
 	p := &Provider{version: version}
 	p.engine.Handle = &p.handle
 	p.server = newServer(providerserver.NewProtocol6(p)(), &p.engine)
+	context.AfterFunc(p.server.stopped, func() {
+		if s := p.handle.Current(); s != nil {
+			s.Client.NoteInterrupt()
+		}
+	})
 	return p
 }
 

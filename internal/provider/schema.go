@@ -90,7 +90,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 			},
 			"max_retries": schema.Int64Attribute{
 				MarkdownDescription: fmt.Sprintf("How many times a request that is safe to repeat is retried, from 0 to %d. The default is %d. "+
-					"When the server is unavailable, all requests wait together, for `%s` times this number.",
+					"When several requests find the server unavailable, all requests wait together, for `%s` times this number.",
 					maxRetriesLimit, envaiclient.DefaultMaxRetries, envaiclient.OutageWaitPerRetry),
 				Optional:   true,
 				Validators: []validator.Int64{int64validator.Between(0, maxRetriesLimit)},

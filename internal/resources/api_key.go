@@ -174,7 +174,7 @@ func warnIfNotRevoked(s *session.Session, key *apiKeyModel, diags *diag.Diagnost
 	if reason := whyNotRevoked(s, key); reason != "" && !hasExpired(key) {
 		diags.AddWarning(fmt.Sprintf("This plan leaves API key %q working", key.Name.Clean()),
 			fmt.Sprintf("Terraform will forget the key %s without revoking it. %s "+
-				`To revoke it now, follow "Revoke a leaked key" in the authentication guide.`, key.ID.ValueString(), reason))
+				`To revoke it now, follow "Revoke a leaked key" in the authentication guide, with another key or with login alone.`, key.ID.ValueString(), reason))
 	}
 }
 

@@ -42,8 +42,8 @@ func TestAccAnEphemeralKeyIsRevokedAfterOneFailure(t *testing.T) {
 	env := acctest.New(t, sandbox.Options{})
 	cli := env.Terraform(t)
 	cli.Write("main.tf", `ephemeral "envai_api_key" "k" { name = "k" }`)
-	env.Sandbox.Inject(sandbox.Fault{Method: "DELETE", Times: 1, Effect: sandbox.Refuse, Status: 500})
+	env.Sandbox.Inject(sandbox.Fault{Method: "DELETE", Times: 4, Effect: sandbox.Refuse, Status: 500})
 	cli.Must("plan")
-	expectSame(t, 2, len(env.Sandbox.RequestsTo("DELETE", "/api-keys/*")))
+	expectSame(t, 5, len(env.Sandbox.RequestsTo("DELETE", "/api-keys/*")))
 	expectSame(t, 0, len(held(t, env).liveKeys))
 }

@@ -27,13 +27,13 @@ type AlterationKind int
 
 // The kinds of alteration, from harmless to harmful.
 const (
-	// Reformatted is a trimmed file, or an object that PHP returns as a list.
+	// Reformatted is a trimmed file, a null that was not sent, or an object that PHP returns as a list.
 	Reformatted AlterationKind = iota
 	// Trimmed is a string inside JSON that lost its outer white space, or became null when empty.
 	Trimmed
 	// Rounded is a number inside JSON that became the nearest 64-bit float.
 	Rounded
-	// Added is a key that was not sent.
+	// Added is a key with a value that was not sent.
 	Added
 	// Dropped is a key that was sent and is missing.
 	Dropped
@@ -142,7 +142,9 @@ func (d *jsonDiff) compareObjects(path string, sent map[string]any, stored any) 
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if _, ok := sent[key]; !ok {
+		if _, wasSent := sent[key]; !wasSent && object[key] == nil {
+			d.add(Reformatted, keyPath(path, key))
+		} else if !wasSent {
 			d.add(Added, keyPath(path, key))
 		}
 	}

@@ -72,7 +72,7 @@ func (r *managed[M, O]) refusedAttribute(err error) string {
 
 const renameAdvice = "If you renamed a block, add a `moved` block from the old address to the new. " +
 	"If you are replacing it under create_before_destroy, or passing a name from one object to another, " +
-	"take two applies: in the first, rename the object that has the name."
+	"take two applies: in the first, rename the object that has the name. If it is tainted, `terraform untaint` keeps it."
 
 func (r *managed[M, O]) nameTakenAdvice(model *M, taken *inventory.NameTakenError, creating bool) string {
 	holder := fmt.Sprintf("The %s %q has it", r.description.Noun, r.importID(model, taken.Key))

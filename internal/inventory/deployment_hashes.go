@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"terraform-provider-envai/internal/rules"
@@ -75,6 +76,8 @@ type ObjectHash struct {
 	Noun string `json:"noun"`
 	Name string `json:"name"`
 	Hash string `json:"hash"`
+	// AgentIDs is set for the team. It has the orchestrator and the members, separated by spaces.
+	AgentIDs string `json:"agent_ids,omitempty"`
 }
 
 // Snapshot returns what OutsideChanges compares.
@@ -83,13 +86,13 @@ func (d Deployment) Snapshot() Snapshot {
 	for _, object := range d.objects() {
 		hash := sha256.New()
 		object.writeTo(hash)
-		if object.noun == "team" {
-			for _, agent := range d.Agents {
-				fmt.Fprintln(hash, agent.ID)
-			}
-		}
-		snapshot[object.key] = ObjectHash{object.noun, object.name, fmt.Sprintf("%.16x", hash.Sum(nil))}
+		snapshot[object.key] = ObjectHash{Noun: object.noun, Name: object.name, Hash: fmt.Sprintf("%.16x", hash.Sum(nil))}
 	}
+	team := snapshot[d.Team.ID]
+	for _, agent := range d.Agents {
+		team.AgentIDs = strings.TrimSpace(team.AgentIDs + " " + agent.ID)
+	}
+	snapshot[d.Team.ID] = team
 	return snapshot
 }
 

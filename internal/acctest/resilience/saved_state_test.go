@@ -65,7 +65,7 @@ var (
 )
 
 // moveToServer swaps what a server chooses for this server's values, and keeps every
-// other byte of the saved state. That is the ids, a key's expiry, and a hash of ids.
+// other byte of the saved state. That is the ids and a key's expiry.
 func moveToServer(t *testing.T, saved, fresh, project string) string {
 	t.Helper()
 	var swaps []string
@@ -74,7 +74,7 @@ func moveToServer(t *testing.T, saved, fresh, project string) string {
 		for name, value := range was.Attributes {
 			before, _ := value.(string)
 			after, _ := now[address].Attributes[name].(string)
-			if before != "" && (name == "id" || name == "expires_at" || name == "deployment_hash" || serverID.FindString(before) == before) {
+			if before != "" && (name == "id" || name == "expires_at" || serverID.FindString(before) == before) {
 				swaps = append(swaps, before, after)
 			}
 		}

@@ -60,6 +60,8 @@ func (tr *trial) follow(d diagnostic, now view) {
 		tr.keepOrForce(d)
 	case d.says("is taken") && importAdvice.MatchString(d.Detail):
 		tr.importHolder(d, now)
+	case d.says("Choose another name"):
+		tr.yieldName(d, now)
 	case searchAdvice.MatchString(d.Detail):
 		tr.search(d, now)
 	case d.says("Remove those references first"):
@@ -98,8 +100,7 @@ func (tr *trial) importHolder(d diagnostic, now view) {
 	for id, holder := range now.server {
 		if holder.importID() == importAdvice.FindStringSubmatch(d.Detail)[1] {
 			if tr.neighborManages(id) {
-				tr.t.Logf("  operator: rename %s", d.Address)
-				tr.config.at(d.Address).name = tr.config.newName()
+				tr.rename(d.Address)
 				return
 			}
 			if _, foreign := tr.unmanaged[id]; !foreign && !holder.isBlankMemory() {
@@ -111,6 +112,20 @@ func (tr *trial) importHolder(d diagnostic, now view) {
 		}
 	}
 	tr.t.Fatalf("FALSE ADVICE: there is no such object to import: %s", d.Detail)
+}
+
+// yieldName gives up a new name that the second state has taken meanwhile.
+func (tr *trial) yieldName(d diagnostic, now view) {
+	for id := range now.server {
+		if d.says(id) && tr.neighborManages(id) {
+			tr.rename(d.Address)
+		}
+	}
+}
+
+func (tr *trial) rename(address string) {
+	tr.t.Logf("  operator: rename %s", address)
+	tr.config.at(address).name = tr.config.newName()
 }
 
 func (tr *trial) importAs(address string, found object) {

@@ -3,6 +3,8 @@ VERSION ?= 0.1.0
 SHELL := bash
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 export CHECKPOINT_DISABLE := 1
+# The linter caches its findings by content but with paths, so another checkout's would be wrong here.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 NEED := scripts/install-tools.sh
 PLUGIN_DIR = $(HOME)/.terraform.d/plugins/terraform.local/envai/envai/$(VERSION)/$(shell go env GOOS)_$(shell go env GOARCH)

@@ -88,10 +88,12 @@ func (d Deployment) Snapshot() Snapshot {
 		object.writeTo(hash)
 		snapshot[object.key] = ObjectHash{Noun: object.noun, Name: object.name, Hash: fmt.Sprintf("%.16x", hash.Sum(nil))}
 	}
-	team := snapshot[d.Team.ID]
-	for _, agent := range d.Agents {
-		team.AgentIDs = strings.TrimSpace(team.AgentIDs + " " + agent.ID)
+	agentIDs := make([]string, len(d.Agents))
+	for i, agent := range d.Agents {
+		agentIDs[i] = agent.ID
 	}
+	team := snapshot[d.Team.ID]
+	team.AgentIDs = strings.Join(agentIDs, " ")
 	snapshot[d.Team.ID] = team
 	return snapshot
 }

@@ -36,8 +36,12 @@ func (r evaluationResource) Read(ctx context.Context, req resource.ReadRequest, 
 	if err != nil {
 		return
 	}
-	if deployment, err := s.Inventory.GetDeployment(ctx, state.TeamID.ValueString()); err == nil && !maps.Equal(last, deployment.Snapshot()) {
-		lifecycle.SavePrivate(ctx, resp.Private, snapshotKey, deployment.Snapshot(), &resp.Diagnostics)
+	deployment, err := s.Inventory.GetDeployment(ctx, state.TeamID.ValueString())
+	if err != nil {
+		return
+	}
+	if current := deployment.Snapshot(); !maps.Equal(last, current) {
+		lifecycle.SavePrivate(ctx, resp.Private, snapshotKey, current, &resp.Diagnostics)
 	}
 }
 

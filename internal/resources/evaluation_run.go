@@ -88,8 +88,8 @@ func (r evaluationResource) evaluate(ctx context.Context, config, planned, prior
 		return
 	}
 	planned.Passed = types.BoolValue(true)
-	if after.Fingerprint() == deployment.Fingerprint() {
-		planned.DeploymentHash = types.StringValue(deployment.Fingerprint())
+	if tested := deployment.Fingerprint(); after.Fingerprint() == tested {
+		planned.DeploymentHash = types.StringValue(tested)
 		return
 	}
 	diags.AddWarning("The deployment changed while the suite ran",
